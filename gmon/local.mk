@@ -1,0 +1,12 @@
+# What the runtime shares with the tools. None of it allocates, or calls into libc.
+gmon_writer_sources = \
+	gmon/companion_writer.c gmon/companion_writer.h \
+	gmon/cursor.c gmon/cursor.h \
+	gmon/elf.c gmon/elf.h \
+	gmon/gmon_writer.c gmon/gmon_writer.h \
+	gmon/profile.c gmon/profile.h \
+	gmon/sink.c gmon/sink.h \
+	gmon/text.h
+
+noinst_LIBRARIES += gmon/libgmon.a
+gmon_libgmon_a_SOURCES = $(gmon_writer_sources)

@@ -1,0 +1,29 @@
+#include "gmon/profile.h"
+
+// gprof merges files without comparing their rates, so a metric's rate must never change.
+const struct mcx_metric_info mcx_metrics[MCX_METRICS] = {
+    [MCX_METRIC_CPU] = {"cpu", "seconds", 's', 10000, 100000},
+    [MCX_METRIC_WALL] = {"wall", "seconds", 's', 10000, 100000},
+    [MCX_METRIC_INSTRUCTIONS] = {"instructions", "M-instr", 'I', 100, 10000},
+    [MCX_METRIC_CYCLES] = {"cycles", "M-cycles", 'C', 100, 10000},
+    [MCX_METRIC_L1_READS] = {"l1-reads", "M-L1read", 'R', 100, 10000},
+    [MCX_METRIC_L1_MISSES] = {"l1-misses", "k-L1miss", 'L', 1, 1000},
+    [MCX_METRIC_CACHE_MISSES] = {"cache-misses", "k-misses", 'M', 10, 100},
+    [MCX_METRIC_BRANCH_MISSES] = {"branch-misses", "k-brmiss", 'B', 10, 100},
+    [MCX_METRIC_PAGE_FAULTS] = {"page-faults", "faults", 'F', 1, 1},
+};
+
+const char *mcx_loss_text(uint64_t kind)
+{
+    static const char *const texts[MCX_LOSS_KINDS] = {
+        [MCX_LOSS_CALLS] = "calls were not counted",
+        [MCX_LOSS_MEMORY] = "requests for memory failed",
+        [MCX_LOSS_STUBS] = "call sites were not timed, as the return stubs ran out",
+        [MCX_LOSS_REDIRECTION] = "call sites were not timed, as a hardware shadow stack is on",
+        [MCX_LOSS_CONTEXTS] = "call paths were cut short at the limit on contexts",
+        [MCX_LOSS_SAMPLER] = "threads could not be sampled",
+        [MCX_LOSS_REGION_ENDS] = "region ends had no beginning",
+        [MCX_LOSS_REGION_OPENS] = "regions were never ended",
+    };
+    return kind < MCX_LOSS_KINDS ? texts[kind] : NULL;
+}

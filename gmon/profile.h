@@ -1,0 +1,214 @@
+// The profile model: what the runtime measures, and what the companion file (gmon.out.mcx) holds.
+//
+// Every record is a row of 64-bit fields, stored in the order declared here. Fields, flags and
+// enumerators are only ever appended: doc/file-format.md is the contract. Usable anywhere.
+#ifndef MCX_GMON_PROFILE_H
+#define MCX_GMON_PROFILE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// An index that refers to nothing.
+#define MCX_NONE UINT64_MAX
+
+#define MCX_COMPANION_SUFFIX ".mcx"
+#define MCX_COMPANION_MAGIC "mcountx\n"
+enum { MCX_COMPANION_VERSION = 1 };
+
+// The rows that stand for no function of the program's.
+#define MCX_OVERHEAD_SYMBOL "mcountx_overhead"
+#define MCX_OUTSIDE_SYMBOL "mcountx_outside"
+
+// What a profile's "cost" fields count: nanoseconds for the first two, else events.
+enum mcx_metric {
+    MCX_METRIC_CPU,
+    MCX_METRIC_WALL,
+    MCX_METRIC_INSTRUCTIONS,
+    MCX_METRIC_CYCLES,
+    MCX_METRIC_L1_READS,
+    MCX_METRIC_L1_MISSES,
+    MCX_METRIC_CACHE_MISSES,
+    MCX_METRIC_BRANCH_MISSES,
+    MCX_METRIC_PAGE_FAULTS,
+    MCX_METRICS
+};
+
+struct mcx_metric_info {
+    const char *name; // as MCOUNTX_CLOCK or MCOUNTX_EVENT spells it
+    const char *unit; // in gmon.out: at most 15 bytes
+    char abbreviation;
+    uint32_t rate;          // histogram ticks per unit
+    uint32_t cost_per_tick; // nanoseconds or events
+};
+
+extern const struct mcx_metric_info mcx_metrics[MCX_METRICS];
+
+enum mcx_run_flags {
+    MCX_RUN_EXACT = 1 << 0,        // MCOUNTX_MODE=exact: no function was demoted to counting
+    MCX_RUN_LINES = 1 << 1,        // every thread was sampled throughout
+    MCX_RUN_SYSTEM_TIMER = 1 << 2, // clock_gettime stood in for the CPU's counter
+    MCX_RUN_PARTIAL = 1 << 3,      // paused or reset: covers less than the process's life
+    MCX_RUN_FORKED = 1 << 4,       // a forked child: covers the time since the fork
+    MCX_RUN_DUMPED = 1 << 5,       // written on request, while the program ran on
+};
+
+// total = overhead + outside + the sum of every context's self.
+struct mcx_run {
+    uint64_t id; // never 0; also in the header of each gmon.out written with this profile
+    uint64_t pid;
+    uint64_t metric;
+    uint64_t flags;
+    uint64_t cpu_ns; // the process's, less pauses
+    uint64_t wall_ns;
+    uint64_t total;
+    uint64_t overhead;
+    uint64_t outside;
+    uint64_t timer_hz;
+    uint64_t timed_call_ps; // what the hooks add to a call, as calibrated
+    uint64_t counted_call_ps;
+    uint64_t samples;    // how many were taken
+    uint64_t split_cost; // the part of the total that samples had to divide
+    uint64_t signal;     // the one that ended the program, or 0
+};
+
+enum mcx_module_flags {
+    MCX_MODULE_PROFILED = 1 << 0, // a hook was called from it
+};
+
+// Module 0 is the executable.
+struct mcx_module {
+    uint64_t path;     // string
+    uint64_t build_id; // string: lower-case hex, empty if the file has none
+    uint64_t flags;
+};
+
+enum mcx_function_flags {
+    MCX_FUNCTION_SPLIT = 1 << 0,      // some of its time comes from dividing a measured time
+    MCX_FUNCTION_COUNTED = 1 << 1,    // hot and tiny, so most calls were counted and not timed
+    MCX_FUNCTION_UNTIMED = 1 << 2,    // excluded, or unsafe to redirect: its caller has its time
+    MCX_FUNCTION_INSTRUMENT = 1 << 3, // hooked by -finstrument-functions, not by -pg
+};
+
+struct mcx_function {
+    uint64_t module;
+    uint64_t address; // link-time
+    uint64_t name;    // string: the raw symbol, empty if the module is stripped
+    uint64_t flags;
+    uint64_t slowest_ns; // the longest timed call, callees included
+};
+
+// Arcs hold the exact call counts. One caller and callee may have several.
+struct mcx_arc {
+    uint64_t caller; // the nearest profiled one, or MCX_NONE
+    uint64_t callee;
+    uint64_t address; // link-time, inside the caller's call instruction; 0 if not known
+    uint64_t calls;
+};
+
+// A thread, or several that ran one after another.
+struct mcx_thread {
+    uint64_t tid;
+    uint64_t name;    // string
+    uint64_t threads; // how many this row stands for
+    uint64_t overhead;
+    uint64_t outside;
+};
+
+enum mcx_context_flags {
+    MCX_CONTEXT_SPLIT = 1 << 0,     // self comes from dividing, and calls may be an estimate
+    MCX_CONTEXT_TRUNCATED = 1 << 1, // a root only because the context limit was reached
+};
+
+// A call path. A parent comes before its children. Recursion is folded, but a function may still
+// occur more than once on a path, so that every function on the stack is on the path.
+struct mcx_context {
+    uint64_t parent; // or MCX_NONE
+    uint64_t function;
+    uint64_t thread;
+    uint64_t flags;
+    uint64_t calls;
+    uint64_t self;
+};
+
+// Where a context was seen running. Weights are relative: they spread the context's self cost.
+struct mcx_sample {
+    uint64_t context;
+    uint64_t module;       // the context's own, unless its function was inlined elsewhere
+    uint64_t address;      // link-time; inside the call instruction if there is a leaf
+    uint64_t leaf_module;  // the code without hooks that was running, or MCX_NONE
+    uint64_t leaf_address; // link-time
+    uint64_t entry_module; // the function without hooks that the context called, or MCX_NONE
+    uint64_t entry_address;
+    uint64_t weight;
+};
+
+// A named region, by thread and nesting. A parent comes before its children. Always in time.
+struct mcx_region {
+    uint64_t parent; // or MCX_NONE
+    uint64_t thread;
+    uint64_t name; // string
+    uint64_t count;
+    uint64_t total_ns;
+    uint64_t min_ns;
+    uint64_t max_ns;
+    uint64_t unclosed; // times that it was begun and never ended
+};
+
+enum mcx_loss_kind {
+    MCX_LOSS_CALLS,        // calls not recorded at all, for want of memory
+    MCX_LOSS_MEMORY,       // allocations that failed
+    MCX_LOSS_STUBS,        // call sites left untimed because the return stubs ran out
+    MCX_LOSS_REDIRECTION,  // call sites left untimed because of a hardware shadow stack
+    MCX_LOSS_CONTEXTS,     // call paths cut short at the context limit
+    MCX_LOSS_SAMPLER,      // threads that could not be sampled
+    MCX_LOSS_REGION_ENDS,  // region ends that had no beginning
+    MCX_LOSS_REGION_OPENS, // regions that were never ended
+    MCX_LOSS_KINDS
+};
+
+struct mcx_loss {
+    uint64_t kind;
+    uint64_t amount;
+};
+
+// Completes "<amount> ...", as in "3 calls were not counted". NULL for a kind from a later release.
+const char *mcx_loss_text(uint64_t kind);
+
+// A field marked "string" is an offset into `strings`, which starts and ends with a NUL.
+struct mcx_profile {
+    struct mcx_run run;
+    char *strings;
+    struct mcx_module *modules;
+    struct mcx_function *functions;
+    struct mcx_arc *arcs;
+    struct mcx_thread *threads;
+    struct mcx_context *contexts;
+    struct mcx_sample *samples;
+    struct mcx_region *regions;
+    struct mcx_loss *losses;
+    size_t string_bytes, module_count, function_count, arc_count, thread_count, context_count,
+        sample_count, region_count, loss_count;
+};
+
+// The file is the magic, a u32 version and a zero u32, then sections, all little-endian. A section
+// is a u32 tag, a u32 record size and a u64 record count, then the records. MCX_SECTION_END is
+// last.
+enum mcx_section {
+    MCX_SECTION_END,
+    MCX_SECTION_RUN,
+    MCX_SECTION_STRINGS, // records of one byte
+    MCX_SECTION_MODULES,
+    MCX_SECTION_FUNCTIONS,
+    MCX_SECTION_ARCS,
+    MCX_SECTION_THREADS,
+    MCX_SECTION_CONTEXTS,
+    MCX_SECTION_SAMPLES,
+    MCX_SECTION_REGIONS,
+    MCX_SECTION_LOSSES,
+    MCX_SECTIONS
+};
+
+// gmon.out's 12 spare header bytes: this mark, then the run's id, little-endian.
+#define MCX_GMON_MARK "mcx1"
+
+#endif

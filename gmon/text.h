@@ -1,0 +1,55 @@
+// String primitives for code that may not call libc: a program can replace libc's with profiled
+// ones, and libc's use vector registers. Usable anywhere, hooks included.
+#ifndef MCX_GMON_TEXT_H
+#define MCX_GMON_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+static inline size_t mcx_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length])
+        length++;
+    return length;
+}
+
+// What follows `prefix` in `text`, or NULL if `text` does not start with it.
+static inline const char *mcx_after(const char *text, const char *prefix)
+{
+    while (*prefix)
+        if (*text++ != *prefix++)
+            return NULL;
+    return text;
+}
+
+static inline bool mcx_same(const char *a, const char *b)
+{
+    const char *rest = mcx_after(a, b);
+    return rest && !*rest;
+}
+
+// How many bytes come before the first `stop`, or before the end.
+static inline size_t mcx_span(const char *text, char stop)
+{
+    size_t length = 0;
+    while (text[length] && text[length] != stop)
+        length++;
+    return length;
+}
+
+static inline bool mcx_same_bytes(const void *a, const void *b, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (((const char *)a)[i] != ((const char *)b)[i])
+            return false;
+    return true;
+}
+
+static inline void mcx_copy(void *to, const void *from, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        ((char *)to)[i] = ((const char *)from)[i];
+}
+
+#endif

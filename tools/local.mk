@@ -1,0 +1,3 @@
+include tools/common/local.mk
+include tools/check/local.mk
+include tools/report/local.mk
