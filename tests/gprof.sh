@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Reads a profile through stock gprof, and makes assertions about it. Part of tests/lib.sh.
+
+# read_profile PROGRAM [GMON...]: leaves gprof's output in `gprof.txt`, and two tab-separated
+# tables for the functions below: `flat.tsv` (name, percent, self, calls) and `arcs.tsv` (caller,
+# callee, calls). gprof's options may come first. C++ names lose their parameter lists.
+read_profile() {
+    words "$GPROF" -b "$@" >gprof.txt 2>gprof.err || fail "gprof $*: $(cat gprof.err)"
+    assert_empty gprof.err
+    : >flat.tsv
+    : >arcs.tsv
+    awk -f "${srcdir:?}/tests/gprof.awk" gprof.txt
+}
+
+# Each of these prints 0 for a function that gprof does not list.
+
+# calls FUNCTION: as the flat profile has them, so without direct recursion.
+calls() {
+    sum_column flat.tsv 4 "$1"
+}
+
+# self_time FUNCTION: in seconds, or in the unit of the profile's event.
+self_time() {
+    sum_column flat.tsv 3 "$1"
+}
+
+# share FUNCTION: its percentage of the total.
+share() {
+    sum_column flat.tsv 2 "$1"
+}
+
+# arc_calls CALLER CALLEE
+arc_calls() {
+    sum_column arcs.tsv 3 "$1" "$2"
+}
+
+# The last figure in the flat profile's cumulative column.
+total_time() {
+    awk '/Call graph/ { exit } $1 $2 $3 ~ /^[0-9.]+$/ && NF > 3 { total = $2 }
+        END { print total + 0 }' gprof.txt
+}
+
+# sum_column TABLE COLUMN FIRST [SECOND]: over the rows that start with those fields.
+sum_column() {
+    first=$3 second=${4-} awk -F '\t' -v column="$2" '
+        $1 == ENVIRON["first"] && (ENVIRON["second"] == "" || $2 == ENVIRON["second"]) {
+            sum += $column
+        }
+        END { printf "%.15g\n", sum }' "$1"
+}
+
+# assert_calls FUNCTION=COUNT...
+assert_calls() {
+    local pair
+    for pair; do
+        assert_equal "$(calls "${pair%=*}")" "${pair##*=}" "the count of calls to ${pair%=*}"
+    done
+}
+
+# assert_arc CALLER CALLEE COUNT
+assert_arc() {
+    assert_equal "$(arc_calls "$1" "$2")" "$3" "the count of calls from $1 to $2"
+}
+
+# assert_share FUNCTION LOW HIGH: percentages.
+assert_share() {
+    assert_between "$(share "$1")" "$2" "$3" "the share of $1"
+}
+
+# assert_total SECONDS: within 3%, plus what gprof's two decimals and the program's exit can hide.
+assert_total() {
+    assert_near "$(total_time)" "$1" 3 0.015 "gprof's total"
+}
