@@ -8,5 +8,11 @@ gmon_writer_sources = \
 	gmon/sink.c gmon/sink.h \
 	gmon/text.h
 
+gmon_reader_sources = \
+	gmon/companion_reader.c gmon/companion_reader.h \
+	gmon/error.c gmon/error.h \
+	gmon/gmon_reader.c gmon/gmon_reader.h \
+	gmon/validate.c gmon/validate.h
+
 noinst_LIBRARIES += gmon/libgmon.a
-gmon_libgmon_a_SOURCES = $(gmon_writer_sources)
+gmon_libgmon_a_SOURCES = $(gmon_writer_sources) $(gmon_reader_sources)

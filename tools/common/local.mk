@@ -1,0 +1,18 @@
+# What the commands share. Link with $(tools_libraries).
+tools_libraries = tools/common/libtools.a gmon/libgmon.a
+
+noinst_LIBRARIES += tools/common/libtools.a
+tools_common_libtools_a_SOURCES = \
+	tools/common/alloc.c tools/common/alloc.h \
+	tools/common/binary.c tools/common/binary.h \
+	tools/common/clock.h \
+	tools/common/demangle.c tools/common/demangle.h \
+	tools/common/file.c tools/common/file.h \
+	tools/common/filter.c tools/common/filter.h \
+	tools/common/input.c tools/common/input.h \
+	tools/common/json.c tools/common/json.h \
+	tools/common/run.c tools/common/run.h \
+	tools/common/symbols.c tools/common/symbols.h \
+	tools/common/terminal.c tools/common/terminal.h \
+	tools/common/utf8.c tools/common/utf8.h \
+	tools/common/written.c tools/common/written.h

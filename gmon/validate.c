@@ -1,0 +1,158 @@
+#include "gmon/validate.h"
+
+struct audit {
+    const struct mcx_profile *profile;
+    struct mcx_error *error;
+    const char *table;
+    size_t row;
+    bool failed;
+};
+
+static void require(struct audit *audit, bool holds, const char *field, const char *fault)
+{
+    if (holds || audit->failed)
+        return;
+    audit->failed = true;
+    mcx_fail(audit->error, "the %s of %s %zu %s", field, audit->table, audit->row, fault);
+}
+
+static void below(struct audit *audit, const char *field, uint64_t index, size_t count)
+{
+    require(audit, index < count, field, "is out of range");
+}
+
+static void below_or_none(struct audit *audit, const char *field, uint64_t index, size_t count)
+{
+    if (index != MCX_NONE)
+        below(audit, field, index, count);
+}
+
+static void string(struct audit *audit, const char *field, uint64_t offset)
+{
+    below(audit, field, offset, audit->profile->string_bytes);
+}
+
+static void add(struct audit *audit, const char *field, uint64_t *sum, uint64_t amount)
+{
+    require(audit, !__builtin_add_overflow(*sum, amount, sum), field, "makes a sum overflow");
+}
+
+static void audit_code(struct audit *audit, const struct mcx_profile *p)
+{
+    audit->table = "module";
+    for (audit->row = 0; audit->row < p->module_count; audit->row++) {
+        string(audit, "path", p->modules[audit->row].path);
+        string(audit, "build id", p->modules[audit->row].build_id);
+    }
+    audit->table = "function";
+    for (audit->row = 0; audit->row < p->function_count; audit->row++) {
+        below(audit, "module", p->functions[audit->row].module, p->module_count);
+        string(audit, "name", p->functions[audit->row].name);
+    }
+}
+
+static void audit_arcs(struct audit *audit, const struct mcx_profile *p)
+{
+    uint64_t calls = 0;
+    audit->table = "arc";
+    for (audit->row = 0; audit->row < p->arc_count; audit->row++) {
+        const struct mcx_arc *arc = &p->arcs[audit->row];
+        below_or_none(audit, "caller", arc->caller, p->function_count);
+        below(audit, "callee", arc->callee, p->function_count);
+        add(audit, "call count", &calls, arc->calls);
+    }
+}
+
+static void audit_threads(struct audit *audit, const struct mcx_profile *p)
+{
+    uint64_t cost = 0;
+    uint64_t threads = 0;
+    audit->table = "thread";
+    for (audit->row = 0; audit->row < p->thread_count; audit->row++) {
+        const struct mcx_thread *thread = &p->threads[audit->row];
+        string(audit, "name", thread->name);
+        add(audit, "thread count", &threads, thread->threads);
+        add(audit, "overhead", &cost, thread->overhead);
+        add(audit, "outside cost", &cost, thread->outside);
+    }
+}
+
+static void audit_contexts(struct audit *audit, const struct mcx_profile *p)
+{
+    uint64_t cost = p->run.overhead;
+    uint64_t calls = 0;
+    audit->table = "run";
+    audit->row = 0;
+    add(audit, "outside cost", &cost, p->run.outside);
+    audit->table = "context";
+    for (; audit->row < p->context_count; audit->row++) {
+        const struct mcx_context *context = &p->contexts[audit->row];
+        below_or_none(audit, "parent", context->parent, audit->row);
+        below(audit, "function", context->function, p->function_count);
+        below(audit, "thread", context->thread, p->thread_count);
+        add(audit, "call count", &calls, context->calls);
+        add(audit, "self cost", &cost, context->self);
+    }
+}
+
+static void audit_samples(struct audit *audit, const struct mcx_profile *p)
+{
+    uint64_t weight = 0;
+    audit->table = "sample";
+    for (audit->row = 0; audit->row < p->sample_count; audit->row++) {
+        const struct mcx_sample *sample = &p->samples[audit->row];
+        below(audit, "context", sample->context, p->context_count);
+        below(audit, "module", sample->module, p->module_count);
+        below_or_none(audit, "leaf module", sample->leaf_module, p->module_count);
+        below_or_none(audit, "entry module", sample->entry_module, p->module_count);
+        add(audit, "weight", &weight, sample->weight);
+    }
+}
+
+static void audit_regions(struct audit *audit, const struct mcx_profile *p)
+{
+    uint64_t count = 0;
+    uint64_t total = 0;
+    uint64_t unclosed = 0;
+    audit->table = "region";
+    for (audit->row = 0; audit->row < p->region_count; audit->row++) {
+        const struct mcx_region *region = &p->regions[audit->row];
+        below_or_none(audit, "parent", region->parent, audit->row);
+        below(audit, "thread", region->thread, p->thread_count);
+        string(audit, "name", region->name);
+        add(audit, "count", &count, region->count);
+        add(audit, "total", &total, region->total_ns);
+        add(audit, "unclosed count", &unclosed, region->unclosed);
+    }
+}
+
+static void audit_losses(struct audit *audit, const struct mcx_profile *p)
+{
+    uint64_t amount = 0;
+    audit->table = "loss";
+    for (audit->row = 0; audit->row < p->loss_count; audit->row++)
+        add(audit, "amount", &amount, p->losses[audit->row].amount);
+}
+
+bool mcx_profile_validate(const struct mcx_profile *profile, struct mcx_error *error)
+{
+    const struct mcx_profile *p = profile;
+    if (p->run.id == 0)
+        return mcx_fail(error, "the run has no id");
+    if (p->run.metric >= MCX_METRICS)
+        return mcx_fail(error, "the run's metric is unknown");
+    if (p->string_bytes == 0 || p->strings[0] || p->strings[p->string_bytes - 1])
+        return mcx_fail(error, "the strings do not start and end with a NUL");
+    if (p->module_count == 0)
+        return mcx_fail(error, "there is no module for the executable");
+
+    struct audit audit = {.profile = p, .error = error};
+    audit_code(&audit, p);
+    audit_arcs(&audit, p);
+    audit_threads(&audit, p);
+    audit_contexts(&audit, p);
+    audit_samples(&audit, p);
+    audit_regions(&audit, p);
+    audit_losses(&audit, p);
+    return !audit.failed;
+}

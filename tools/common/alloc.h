@@ -1,0 +1,22 @@
+// Allocation that cannot fail: without memory, the tool says so and exits with status 2.
+#ifndef MCX_TOOLS_ALLOC_H
+#define MCX_TOOLS_ALLOC_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+// Zeroed, and never NULL even for a count of 0.
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xresize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+// Returns `items`, moved if need be, with room for at least one more than `count`.
+void *xgrow(void *items, size_t count, size_t *capacity, size_t size)
+    __attribute__((returns_nonnull));
+
+char *xstrdup(const char *text) __attribute__((returns_nonnull));
+char *xstrndup(const char *text, size_t length) __attribute__((returns_nonnull));
+char *xformat(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *xvformat(const char *format, va_list arguments)
+    __attribute__((format(printf, 1, 0), returns_nonnull));
+
+#endif

@@ -1,0 +1,39 @@
+// What a tool is pointed at: a program, its gmon.out, and the companion file that belongs to it.
+#ifndef MCX_TOOLS_INPUT_H
+#define MCX_TOOLS_INPUT_H
+
+#include "gmon/gmon_reader.h"
+#include "gmon/profile.h"
+#include "tools/common/binary.h"
+
+enum companion_state {
+    COMPANION_MATCHES,
+    COMPANION_ABSENT,
+    COMPANION_OTHER_RUN,  // left from another run
+    COMPANION_ONE_OF_SUM, // gmon.out holds this run and others
+    COMPANION_UNREADABLE,
+};
+
+struct input {
+    bool has_program;
+    struct binary program;
+    struct mcx_error program_error; // unless has_program
+
+    char *gmon_path;
+    struct file gmon_file;
+    struct mcx_gmon gmon;
+
+    enum companion_state companion_state;
+    struct mcx_error companion_error; // unless COMPANION_MATCHES: why it is not used
+    char *companion_path;
+    struct mcx_profile companion; // empty unless COMPANION_MATCHES
+    size_t module;                // the companion's module that this gmon.out is for
+};
+
+// Fails, leaving nothing to close, only if gmon.out cannot be read. The program may be NULL.
+// A library's file, such as gmon.out.libfoo.so, finds the companion of the run's gmon.out.
+bool input_open(struct input *input, const char *program, const char *gmon,
+                struct mcx_error *error);
+void input_close(struct input *input);
+
+#endif

@@ -1,0 +1,33 @@
+// Writes JSON that stays valid whatever bytes it is given, and is safe inside an HTML <script>.
+//
+// Every call takes the member's key, which is NULL inside an array and for the outermost value.
+#ifndef MCX_TOOLS_JSON_H
+#define MCX_TOOLS_JSON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+// Start one as `struct json json = {.out = stdout, .indent_depth = 2}`.
+struct json {
+    FILE *out;
+    unsigned indent_depth; // containers down to this depth put each member on its own line
+    unsigned depth;
+    bool has_member;
+};
+
+void json_begin_object(struct json *json, const char *key);
+void json_end_object(struct json *json);
+void json_begin_array(struct json *json, const char *key);
+void json_end_array(struct json *json);
+
+// Invalid UTF-8 becomes U+FFFD, and NULL becomes null.
+void json_string(struct json *json, const char *key, const char *text);
+void json_uint(struct json *json, const char *key, uint64_t value);
+void json_int(struct json *json, const char *key, int64_t value);
+// Infinities and NaN become null.
+void json_double(struct json *json, const char *key, double value);
+void json_bool(struct json *json, const char *key, bool value);
+void json_null(struct json *json, const char *key);
+
+#endif

@@ -1,0 +1,138 @@
+#include "tools/common/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tools/common/alloc.h"
+#include "tools/common/clock.h"
+#include "tools/common/written.h"
+
+static bool is_runnable(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+static char *find_program(const char *name)
+{
+    const char *search = strchr(name, '/') ? NULL : getenv("PATH");
+    while (search && *search) {
+        size_t length = strcspn(search, ":");
+        char *path = length ? xformat("%.*s/%s", (int)length, search, name) : xstrdup(name);
+        if (is_runnable(path))
+            return path;
+        free(path);
+        search += length + (search[length] == ':');
+    }
+    return xstrdup(name);
+}
+
+// Not posix_spawn, which leaves glibc's reserved signals ignored in the program, and under
+// emulators cannot report a failed exec. Returns 0 or an errno value.
+static int start(struct run *run, char *const argv[], int output, const sigset_t *mask)
+{
+    int report[2];
+    if (pipe2(report, O_CLOEXEC) != 0)
+        return errno;
+    run->pid = fork();
+    if (run->pid == 0) {
+        sigprocmask(SIG_SETMASK, mask, NULL);
+        if (output == STDOUT_FILENO || dup2(output, STDOUT_FILENO) >= 0)
+            execv(run->program, argv);
+        int cause = errno;
+        _exit(write(report[1], &cause, sizeof cause) < 0 ? 126 : 127);
+    }
+    int failure = run->pid < 0 ? errno : 0;
+    close(report[1]);
+    if (read(report[0], &failure, sizeof failure) > 0)
+        waitpid(run->pid, NULL, 0);
+    close(report[0]);
+    return failure;
+}
+
+// Leaves the program a zombie, whose CPU clock can still be read.
+static void await_end(pid_t pid, const sigset_t *awaited)
+{
+    for (;;) {
+        siginfo_t info = {0};
+        if (waitid(P_PID, (id_t)pid, &info, WEXITED | WNOWAIT | WNOHANG) != 0 || info.si_pid)
+            return;
+        // The terminal sends its signals to the program too.
+        int number = sigwaitinfo(awaited, &info);
+        if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
+            kill(pid, number);
+    }
+}
+
+static uint64_t timeval_ns(struct timeval time)
+{
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+static void collect(struct run *run)
+{
+    clockid_t clock;
+    uint64_t own = clock_getcpuclockid(run->pid, &clock) == 0 ? clock_ns(clock) : 0;
+    int status = 0;
+    struct rusage usage = {0};
+    wait4(run->pid, &status, 0, &usage);
+    uint64_t all = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+    run->cpu_ns = own && own < all ? own : all;
+    run->children_cpu_ns = all - run->cpu_ns;
+    run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    run->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+}
+
+// Returns 0 or an errno value.
+static int supervise(struct run *run, char *const argv[], int output)
+{
+    static const int numbers[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP};
+    sigset_t awaited;
+    sigset_t mask;
+    sigemptyset(&awaited);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        sigaddset(&awaited, numbers[i]);
+    (void)signal(SIGCHLD, SIG_DFL); // if it is ignored, the exit status is thrown away
+    sigprocmask(SIG_BLOCK, &awaited, &mask);
+
+    uint64_t started = clock_ns(CLOCK_MONOTONIC);
+    int failure = start(run, argv, output, &mask);
+    if (!failure) {
+        await_end(run->pid, &awaited);
+        run->wall_ns = clock_ns(CLOCK_MONOTONIC) - started;
+        collect(run);
+    }
+    while (sigtimedwait(&awaited, NULL, &(struct timespec){0}) > 0)
+        continue; // these were meant for the program
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    return failure;
+}
+
+bool run_program(struct run *run, char *const argv[], int output, struct mcx_error *error)
+{
+    *run = (struct run){.program = find_program(argv[0])};
+    (void)fflush(NULL);
+    struct timespec since = written_mark();
+    int failure = supervise(run, argv, output);
+    if (failure) {
+        run_free(run);
+        return mcx_fail(error, "cannot run %s: %s", argv[0], strerror(failure));
+    }
+    run->gmon_path = written_profile(run->pid, since);
+    return true;
+}
+
+void run_free(struct run *run)
+{
+    free(run->program);
+    free(run->gmon_path);
+    *run = (struct run){0};
+}

@@ -1,0 +1,28 @@
+// Runs the user's program for --run: no shell, its CPU time measured from outside, and the profile
+// that it wrote found afterwards.
+#ifndef MCX_TOOLS_RUN_H
+#define MCX_TOOLS_RUN_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "gmon/error.h"
+
+struct run {
+    char *program;   // the file that was run
+    char *gmon_path; // the profile that this run wrote, or NULL: an older file never counts
+    pid_t pid;
+    int exit_status;          // unless a signal ended it
+    int signal;               // or 0
+    uint64_t cpu_ns;          // its own, in all threads
+    uint64_t children_cpu_ns; // of the processes that it waited for
+    uint64_t wall_ns;
+};
+
+// argv[0] is looked for on PATH, then in the current directory. The program's standard output goes
+// to the descriptor `output`. An interrupt from the terminal ends the program and not the tool;
+// SIGTERM and SIGHUP are passed on. Fails, leaving nothing to free, only if it could not start.
+bool run_program(struct run *run, char *const argv[], int output, struct mcx_error *error);
+void run_free(struct run *run);
+
+#endif

@@ -1,0 +1,110 @@
+#include "tools/common/symbols.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/common/alloc.h"
+
+// A symbol, with what is needed only while the table is built.
+struct candidate {
+    struct symbol symbol;
+    uint64_t room; // up to the end of its section
+    unsigned rank; // among aliases, the lowest gives the name
+    size_t order;
+};
+
+static bool consider(struct candidate *candidate, const struct mcx_elf *elf,
+                     const struct mcx_elf_symbol *raw)
+{
+    // Untyped symbols are assembly routines, unless local: then they are labels or mapping marks.
+    bool local = raw->binding == STB_LOCAL;
+    bool typed = raw->type == STT_FUNC || raw->type == STT_GNU_IFUNC;
+    if (!*raw->name || !(typed || (raw->type == STT_NOTYPE && !local)))
+        return false;
+    struct mcx_elf_section section;
+    if (!mcx_elf_section_at(elf, raw->section, &section) || !(section.flags & SHF_EXECINSTR) ||
+        raw->address - section.address >= section.size)
+        return false;
+
+    bool drops = mcx_elf_gprof_drops(raw);
+    unsigned underscores = raw->name[0] != '_' ? 0 : 1U + (raw->name[1] == '_');
+    candidate->symbol = (struct symbol){raw->name, raw->address, raw->size, local, drops};
+    candidate->room = section.size - (raw->address - section.address);
+    candidate->rank = 16U * drops + 8U * !typed + 4U * local + underscores;
+    return true;
+}
+
+static int by_address_and_rank(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    if (a->symbol.address != b->symbol.address)
+        return a->symbol.address < b->symbol.address ? -1 : 1;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static void keep_best(struct symbols *symbols, const struct candidate *sorted, size_t count)
+{
+    symbols->items = xcalloc(count, sizeof *symbols->items);
+    for (size_t i = 0, next; i < count; i = next) {
+        struct symbol best = sorted[i].symbol;
+        for (next = i; next < count && sorted[next].symbol.address == best.address; next++)
+            if (sorted[next].symbol.size > best.size)
+                best.size = sorted[next].symbol.size;
+        if (best.size == 0) {
+            uint64_t gap = next < count ? sorted[next].symbol.address - best.address : UINT64_MAX;
+            best.size = gap < sorted[i].room ? gap : sorted[i].room;
+        }
+        symbols->items[symbols->count++] = best;
+    }
+}
+
+void symbols_read(struct symbols *symbols, const struct mcx_elf *elf)
+{
+    struct mcx_elf_symbols table;
+    *symbols = (struct symbols){.stripped = !mcx_elf_symbols(elf, SHT_SYMTAB, &table)};
+    if (symbols->stripped && !mcx_elf_symbols(elf, SHT_DYNSYM, &table))
+        return;
+
+    struct candidate *candidates = NULL;
+    size_t count = 0;
+    size_t capacity = 0;
+    for (struct mcx_elf_symbol raw; mcx_elf_next_symbol(&table, &raw);) {
+        candidates = xgrow(candidates, count, &capacity, sizeof *candidates);
+        candidates[count].order = count;
+        count += consider(&candidates[count], elf, &raw);
+    }
+    if (count)
+        qsort(candidates, count, sizeof *candidates, by_address_and_rank);
+    keep_best(symbols, candidates, count);
+    free(candidates);
+}
+
+void symbols_free(struct symbols *symbols)
+{
+    free(symbols->items);
+    *symbols = (struct symbols){0};
+}
+
+const struct symbol *symbols_before(const struct symbols *symbols, uint64_t address)
+{
+    size_t low = 0;
+    size_t high = symbols->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (symbols->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &symbols->items[low - 1] : NULL;
+}
+
+const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address)
+{
+    const struct symbol *symbol = symbols_before(symbols, address);
+    return symbol && address - symbol->address < symbol->size ? symbol : NULL;
+}

@@ -1,0 +1,30 @@
+// Output for people: text that cannot steer a terminal, colour, and a tool's error messages.
+#ifndef MCX_TOOLS_TERMINAL_H
+#define MCX_TOOLS_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+// The exit status for bad usage, unreadable input and failed output.
+enum { EXIT_TROUBLE = 2 };
+
+enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_YELLOW, STYLE_GREEN, STYLE_CYAN };
+
+// True on a terminal, unless NO_COLOR is set or TERM is dumb.
+bool terminal_has_colour(FILE *out);
+
+// The escape sequence that starts a style, or "" without colour. STYLE_PLAIN ends it.
+const char *terminal_style(bool colour, enum style style);
+
+// Control characters and invalid UTF-8 become \xNN. The caller frees the copy.
+char *terminal_safe(const char *text);
+void terminal_put(FILE *out, const char *text);
+
+// One safe line on stderr, after the tool's name. `die` then exits with EXIT_TROUBLE.
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Flushes `out`, and dies if anything written to it was lost.
+void finish_output(FILE *out, const char *name);
+
+#endif
