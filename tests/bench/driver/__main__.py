@@ -1,0 +1,68 @@
+"""`make bench`. doc/benchmarks.md explains the method."""
+
+import os
+import platform
+import re
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from builds import compiler_version
+from markdown import Report
+from settings import Settings, parse_settings, tool
+from table_calls import print_calls
+from table_scale import print_scale
+from table_startup import print_startup
+from table_workloads import print_workloads
+
+PRINTERS = {
+    "calls": print_calls,
+    "startup": print_startup,
+    "workloads": print_workloads,
+    "scale": print_scale,
+}
+
+
+def without_missing_profilers(settings: Settings, report: Report) -> Settings:
+    present = []
+    for profiler in settings.profilers:
+        if profiler.mode and not (settings.runtime / "libmcountx.so").exists():
+            report.note(f"skipped mcountx: no libmcountx.so in {settings.runtime} (see --runtime)")
+        elif profiler.wrapper and not shutil.which(profiler.wrapper[0]):
+            report.note(f"skipped {profiler.name}: it is not installed")
+        else:
+            present.append(profiler)
+    return replace(settings, profilers=present)
+
+
+def print_conditions(settings: Settings) -> None:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    print(
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
+        f"load {os.getloadavg()[0]:.1f} at the start; {compiler_version(tool('CC', 'gcc')[0])}; "
+        f"{' '.join(platform.libc_ver())}; "
+        f"`--seconds {settings.seconds:g} --repeats {settings.repeats}`.\n",
+        flush=True,
+    )
+
+
+def main() -> int:
+    report = Report()
+    settings = without_missing_profilers(parse_settings(), report)
+    with report.attempt("the compiler"):
+        print_conditions(settings)
+    for table in settings.tables:
+        with report.attempt(table):
+            PRINTERS[table](settings, report)
+    report.finish()
+    return int(report.failed)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        sys.exit(f"bench: {error}")

@@ -1,0 +1,57 @@
+"""The output: tables, notes, and the tally of targets."""
+
+import re
+from contextlib import contextmanager
+from typing import Iterator, Sequence
+
+from commands import Failure
+
+
+def code(text: str) -> str:
+    """Text that stays text in a table cell, whatever it holds."""
+    return "`" + re.sub(r"[`\x00-\x1f\x7f]+", " ", text).strip().replace("|", "\\|") + "`"
+
+
+class Report:
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self.verdicts: list[bool] = []
+        self.failed = False
+
+    def table(self, title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        if not rows:
+            return
+        widths = [max(map(len, column)) for column in zip(header, *rows)]
+        print(f"### {title}\n")
+        for row in (header, ["-" * width for width in widths], *rows):
+            print("| " + " | ".join(map(str.ljust, row, widths)) + " |")
+        print(flush=True)
+
+    def target(self, met: bool, target: str) -> str:
+        """Counts a target, and returns the text to put after its figure."""
+        self.verdicts.append(met)
+        return f" ({target}: {'met' if met else '**missed**'})"
+
+    def at_most(self, figure: float, limit: float, digits: int = 2) -> str:
+        return f"{figure:.{digits}f}" + self.target(figure <= limit, f"≤ {limit:.{digits}f}")
+
+    def near_one(self, ratio: float, tolerance: float) -> str:
+        return f"{ratio:.2f}" + self.target(abs(ratio - 1) <= tolerance, f"1 ± {tolerance}")
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    @contextmanager
+    def attempt(self, what: str) -> Iterator[None]:
+        """Turns a failure into a note, so that it costs no other figure."""
+        try:
+            yield
+        except Failure as failure:
+            self.failed = True
+            self.note(f"FAILED: {what}: {failure}")
+
+    def finish(self) -> None:
+        print(f"Targets met: {sum(self.verdicts)} of {len(self.verdicts)}.")
+        if self.notes:
+            print("", *(f"- {code(note)}" for note in self.notes), sep="\n")

@@ -1,0 +1,66 @@
+"""One measured run of a program, in a directory of its own."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Sequence
+
+from builds import build
+from commands import execute
+from markdown import Report
+from profilers import Profiler
+from programs import Program, helper
+from settings import Settings
+
+
+@dataclass(frozen=True)
+class Run:
+    binary: Path
+    directory: Path
+    stdout: str
+    wall: float
+    # With the wrapper's: uftrace's recorder is part of what uftrace costs.
+    cpu: float
+    resident_bytes: float
+
+
+class Runner:
+    """Keeps the files of its runs until the end of its `with` block."""
+
+    def __init__(self, settings: Settings, report: Report) -> None:
+        self.settings = settings
+        self.report = report
+        self.measure = build(settings, helper("measure"))
+        self.binaries: dict[tuple[Program, Profiler], Path] = {}
+        self.scratch = tempfile.TemporaryDirectory(prefix="runs.", dir=settings.cache)
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.scratch.cleanup()
+
+    def binary(self, program: Program, profiler: Profiler) -> Path:
+        if (program, profiler) not in self.binaries:
+            self.binaries[program, profiler] = build(self.settings, program, profiler)
+        return self.binaries[program, profiler]
+
+    def run(
+        self,
+        program: Program,
+        profiler: Profiler,
+        arguments: Sequence[object] = (),
+        variables: Sequence[str] = (),
+    ) -> Run:
+        binary = self.binary(program, profiler)
+        directory = Path(tempfile.mkdtemp(dir=self.scratch.name))
+        if profiler.mode:
+            variables = [*variables, f"MCOUNTX_MODE={profiler.mode}"]
+        stdout, stderr = execute(
+            [self.measure, "usage", *variables, *profiler.wrapper, binary, *map(str, arguments)],
+            cwd=directory,
+        )
+        if stderr:
+            self.report.note(f"{program.name} under {profiler.name} said: {stderr[:400]}")
+        wall, cpu, resident_bytes = map(float, (directory / "usage").read_text().split())
+        return Run(binary, directory, stdout, wall, cpu, resident_bytes)

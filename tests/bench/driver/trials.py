@@ -1,0 +1,106 @@
+"""Running one workload under every profiler, in turns."""
+
+import shutil
+from dataclasses import dataclass, field
+from statistics import median
+
+from accuracy import OVERHEAD, Comparison, compare
+from commands import Failure, progress
+from profilers import UFTRACE, UNPROFILED, Profiler
+from programs import Program, helper
+from readers import Profile, add_uftrace, read_gprof
+from reference import Samples, read_samples
+from runs import Run, Runner
+
+
+@dataclass(frozen=True)
+class Result:
+    slowdown: float
+    total_over_cpu: float
+    functions_over_unprofiled: float
+    comparison: Comparison
+
+
+@dataclass
+class Series:
+    """The runs of one profiler."""
+
+    rounds: int
+    expected_output: str
+    runs: list[Run] = field(default_factory=list)
+    traced: Profile = field(default_factory=Profile)
+
+
+class Trial:
+    def __init__(self, runner: Runner, workload: Program) -> None:
+        self.runner = runner
+        self.workload = workload
+        self.rounds = self.rounds_within(UNPROFILED, runner.settings.seconds, 1 << 20)
+        self.unprofiled: list[Run] = []
+        self.sampled: tuple[list[Run], list[Run]] = ([], [])
+        self.series: dict[Profiler, Series] = {}
+
+    def rounds_within(self, profiler: Profiler, seconds: float, most: int) -> int:
+        rounds = 1
+        while True:
+            cpu = self.runner.run(self.workload, profiler, [rounds]).cpu
+            if cpu >= seconds / 8 or rounds >= most:
+                return max(1, min(most, round(rounds * seconds / cpu)))
+            rounds *= 3
+
+    def start_series(self, profiler: Profiler) -> Series:
+        seconds = self.runner.settings.seconds * profiler.allowance
+        rounds = self.rounds_within(profiler, seconds, self.rounds)
+        if rounds == self.rounds:
+            return Series(rounds, self.unprofiled[0].stdout)
+        return Series(rounds, self.runner.run(self.workload, UNPROFILED, [rounds]).stdout)
+
+    def run_profiled(self, profiler: Profiler) -> None:
+        # A series that fails stays out of the table.
+        series = self.series.pop(profiler, None) or self.start_series(profiler)
+        run = self.runner.run(self.workload, profiler, [series.rounds])
+        if run.stdout != series.expected_output:
+            raise Failure(f"printed {run.stdout!r}, not {series.expected_output!r}")
+        if profiler == UFTRACE:
+            add_uftrace(series.traced, run.directory)
+            shutil.rmtree(run.directory)
+        series.runs.append(run)
+        self.series[profiler] = series
+
+    def run_reference(self, runs: list[Run]) -> None:
+        preload = f"LD_PRELOAD={self.runner.binary(helper('sampler'), UNPROFILED)}"
+        runs.append(self.runner.run(self.workload, UNPROFILED, [self.rounds], [preload]))
+
+    def run_all(self) -> None:
+        settings = self.runner.settings
+        for repeat in range(settings.repeats):
+            progress(f"{self.workload.name}: {repeat + 1} of {settings.repeats}")
+            self.run_reference(self.sampled[0])
+            self.unprofiled.append(self.runner.run(self.workload, UNPROFILED, [self.rounds]))
+            for profiler in settings.profilers:
+                if repeat == 0 or profiler in self.series:
+                    with self.runner.report.attempt(f"{self.workload.name} under {profiler.name}"):
+                        self.run_profiled(profiler)
+            self.run_reference(self.sampled[1])
+
+    def references(self) -> list[Samples]:
+        return [read_samples(run.directory / "samples" for run in runs) for runs in self.sampled]
+
+    def result(self, profiler: Profiler) -> Result:
+        series = self.series[profiler]
+        binary = series.runs[0].binary
+        if profiler == UFTRACE:
+            profile = series.traced
+        else:
+            profile = read_gprof(binary, [run.directory / "gmon.out" for run in series.runs])
+        # What each run's rounds took unprofiled, in the same turn.
+        baselines = [run.cpu * series.rounds / self.rounds for run in self.unprofiled]
+        total = sum(profile.seconds.values())
+        return Result(
+            slowdown=median(run.cpu / baseline for run, baseline in zip(series.runs, baselines)),
+            total_over_cpu=total / sum(run.cpu for run in series.runs),
+            functions_over_unprofiled=(total - profile.seconds.get(OVERHEAD, 0)) / sum(baselines),
+            comparison=compare(
+                profile, binary, profiler.hook, self.references(), self.unprofiled[0].binary
+            ),
+        )
