@@ -23,4 +23,10 @@ AC_ARG_VAR([EMULATOR], [command that runs the target's programs, for the tests o
 AC_ARG_VAR([GPROF], [the target's gprof, for the tests only])
 AC_CHECK_TOOL([GPROF], [gprof], [gprof])
 AC_CHECK_TOOL([NM], [nm], [nm])
-AC_CHECK_TOOL([STRIP], [strip], [strip])])
+AC_CHECK_TOOL([STRIP], [strip], [strip])
+
+dnl GNU make finds these. They are set here because automake cannot parse its functions.
+AC_SUBST([RUNTIME_TESTS],
+    ['$(sort $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/runtime/*.test)))'])
+AC_SUBST([SCENARIO_TESTS],
+    ['$(sort $(patsubst $(srcdir)/%,%.scenario,$(filter-out %.h %~,$(wildcard $(srcdir)/tests/programs/*))))'])])

@@ -1,9 +1,18 @@
 # A *.test file is a bash script that sources tests/lib.sh. Any other test is a cmocka program.
-TEST_EXTENSIONS = .test
+TEST_EXTENSIONS = .test .scenario
 TEST_LOG_COMPILER = bash
 LOG_COMPILER = $(EMULATOR)
 
 EXTRA_DIST += tests/lib.sh tests/gprof.sh tests/gprof.awk
+
+# Each file in tests/programs, and each script in tests/runtime, is a test without being listed.
+# A *.scenario file is empty: its name tells tests/scenario.sh which program to run.
+TESTS += $(RUNTIME_TESTS) $(SCENARIO_TESTS)
+SCENARIO_LOG_COMPILER = bash $(srcdir)/tests/scenario.sh
+EXTRA_DIST += tests/run tests/scenario.sh tests/programs tests/runtime
+CLEANFILES += $(SCENARIO_TESTS)
+$(SCENARIO_TESTS):
+	@$(MKDIR_P) tests/programs && touch $@
 
 # What tests/lib.sh knows of this build.
 check_DATA = tests/config.sh $(runtime_files)

@@ -1,0 +1,40 @@
+// Functions too short to time still get their shares: 1 to 3 by construction, and next to nothing
+// for the loop that calls them.
+// needs: native sampler
+// shares[auto]: one_part=12-36 three_parts=52-86 loop=0-12
+// counted[auto]: one_part three_parts
+// only: auto -O1 -O2 -O3
+#include "scenario.h"
+
+// Chained through the argument, so that the processor cannot overlap one call with the next.
+HELPER unsigned long multiply(unsigned long value, int turns)
+{
+    while (turns-- > 0) {
+        value *= value;
+        __asm__ volatile("" : "+r"(value));
+    }
+    return value;
+}
+
+KEEP unsigned long one_part(unsigned long value)
+{
+    return multiply(value, 150);
+}
+
+KEEP unsigned long three_parts(unsigned long value)
+{
+    return multiply(value, 450);
+}
+
+KEEP void loop(void)
+{
+    unsigned long value = 3;
+    FOR_MS (800)
+        for (int i = 0; i < 5000; i++)
+            value = three_parts(one_part(value));
+}
+
+int main(void)
+{
+    loop();
+}

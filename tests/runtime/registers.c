@@ -1,0 +1,84 @@
+// Fills every register, passes through the entry hook and a return, and looks at them all again.
+// Only r11 and the flags may change: any call through the PLT may change them too.
+#include "../programs/scenario.h"
+
+struct registers {
+    uint64_t general[13];
+    uint64_t vector[16][4];
+    double x87[2];
+};
+
+struct registers wanted, at_entry, at_return;
+void call_probe(void);
+
+#ifdef __AVX__
+#define VECTOR "vmovdqu", "ymm"
+#else
+#define VECTOR "movdqu", "xmm"
+#endif
+#define ASSEMBLE(...) ASSEMBLE_WITH(__VA_ARGS__)
+
+#ifdef FENTRY
+#define PROLOGUE "call __fentry__\n push %rbp\n mov %rsp, %rbp\n"
+#else
+#define PROLOGUE "push %rbp\n mov %rsp, %rbp\n call mcount\n"
+#endif
+
+#define ASSEMBLE_WITH(move, vector)                                                                \
+    __asm__(".macro transfer load, block\n"                                                        \
+            ".set at, 0\n"                                                                         \
+            ".irp r, rax, rbx, rcx, rdx, rsi, rdi, r8, r9, r10, r12, r13, r14, r15\n"              \
+            ".if \\load\n mov \\block+at(%rip), %\\r\n"                                            \
+            ".else\n mov %\\r, \\block+at(%rip)\n .endif\n"                                        \
+            ".set at, at + 8\n"                                                                    \
+            ".endr\n"                                                                              \
+            ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"                       \
+            ".if \\load\n " move " \\block+at(%rip), %" vector "\\n\n"                             \
+            ".else\n " move " %" vector "\\n, \\block+at(%rip)\n .endif\n"                         \
+            ".set at, at + 32\n"                                                                   \
+            ".endr\n"                                                                              \
+            ".endm\n")
+
+ASSEMBLE(VECTOR);
+
+__asm__(".text\n .globl probe, call_probe\n .type probe, @function\n"
+        "probe:\n" PROLOGUE "transfer 0, at_entry\n"
+        "fldl wanted+at(%rip)\n fldl wanted+at+8(%rip)\n"
+        "pop %rbp\n ret\n .size probe, . - probe\n"
+        ".type call_probe, @function\n"
+        "call_probe:\n"
+        ".irp r, rbx, r12, r13, r14, r15\n push %\\r\n .endr\n"
+        "transfer 1, wanted\n call probe\n transfer 0, at_return\n"
+        "fstpl at_return+at+8(%rip)\n fstpl at_return+at(%rip)\n"
+        ".irp r, r15, r14, r13, r12, rbx\n pop %\\r\n .endr\n"
+        "ret\n .size call_probe, . - call_probe\n");
+
+static void *routine(void *unused)
+{
+    uint64_t seed = 1;
+    for (int i = 0; i < HOT; i++) {
+        for (int r = 0; r < 13; r++)
+            wanted.general[r] = seed = seed * 6364136223846793005U + 1;
+        for (int r = 0; r < 64; r++)
+            wanted.vector[r / 4][r % 4] = seed = seed * 6364136223846793005U + 1;
+        wanted.x87[0] = i;
+        wanted.x87[1] = -i - 1;
+        at_entry = at_return = wanted;
+        call_probe();
+        CHECK(memcmp(at_entry.general, wanted.general, sizeof wanted.general) == 0);
+        CHECK(memcmp(at_entry.vector, wanted.vector, sizeof wanted.vector) == 0);
+        CHECK(memcmp(at_return.general, wanted.general, sizeof wanted.general) == 0);
+        CHECK(memcmp(at_return.vector, wanted.vector, sizeof wanted.vector) == 0);
+        CHECK(at_return.x87[0] == i && at_return.x87[1] == -i - 1);
+        // A long gap makes the hooks read the CPU clock.
+        if (i % 100 == 0)
+            spin(100000);
+    }
+    return unused;
+}
+
+int main(void)
+{
+    routine(NULL);
+    join_thread(start_thread(routine, NULL));
+}

@@ -1,0 +1,161 @@
+// Does what its arguments say, one after another.
+#include "../programs/scenario.h"
+
+#include <mcountx.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+KEEP void tiny(void)
+{
+    EFFECT();
+}
+
+KEEP void slow(void)
+{
+    SPEND(20);
+}
+
+KEEP void *work(void *unused)
+{
+    for (int i = 0; i < HOT; i++)
+        tiny();
+    slow();
+    EFFECT();
+    return unused;
+}
+
+// What a profile is meant to leave out.
+KEEP void unwanted(void)
+{
+    for (int i = 0; i < HOT; i++)
+        tiny();
+    state_truth("unwanted", burn(60));
+}
+
+KEEP void sleeper(void)
+{
+    const int64_t start = clock_ns(CLOCK_MONOTONIC);
+    sleep_ms(100);
+    state_truth("asleep", clock_ns(CLOCK_MONOTONIC) - start);
+}
+
+KEEP void overflow(volatile char *previous)
+{
+    volatile char frame[4000];
+    frame[0] = *previous;
+    if (frame[0] == 0)
+        overflow(frame);
+    EFFECT();
+}
+
+static void *(*volatile job)(void *);
+static pthread_barrier_t turn;
+
+UNHOOKED static void *run_unwanted(void *unused)
+{
+    unwanted();
+    return unused;
+}
+
+// A thread that outlives resets and pauses.
+KEEP void *server(void *unused)
+{
+    for (;;) {
+        pthread_barrier_wait(&turn);
+        job(unused);
+        pthread_barrier_wait(&turn);
+    }
+}
+
+HELPER void on_server(void *(*routine)(void *))
+{
+    if (!job) {
+        CHECK(pthread_barrier_init(&turn, NULL, 2) == 0);
+        start_thread(server, NULL);
+    }
+    job = routine;
+    pthread_barrier_wait(&turn);
+    pthread_barrier_wait(&turn);
+}
+
+#define STEP(name, action)                                                                         \
+    if (strcmp(step, name) == 0)                                                                   \
+    return (action), true
+
+UNHOOKED static bool work_step(const char *step)
+{
+    STEP("work", work(NULL));
+    STEP("unwanted", unwanted());
+    STEP("sleep", sleeper());
+    STEP("thread-work", on_server(work));
+    STEP("thread-unwanted", on_server(run_unwanted));
+    STEP("pause", mcountx_pause());
+    STEP("resume", mcountx_resume());
+    STEP("reset", mcountx_reset());
+    STEP("dump", puts(mcountx_dump() == 0 ? "dumped" : strerror(errno)));
+    return false;
+}
+
+UNHOOKED static void break_stderr(void)
+{
+    int ends[2];
+    CHECK(pipe(ends) == 0 && close(ends[0]) == 0 && dup2(ends[1], STDERR_FILENO) >= 0);
+}
+
+UNHOOKED static bool process_step(const char *step)
+{
+    const struct rlimit few_bytes = {300, 300};
+    STEP("pid", printf("%d\n", getpid()));
+    STEP("secure", printf("%lu\n", getauxval(AT_SECURE)));
+    STEP("keep", CHECK(!rename("gmon.out", "kept") && !rename("gmon.out.mcx", "kept.mcx")));
+    STEP("chdir", CHECK(mkdir("elsewhere", 0777) == 0 && chdir("elsewhere") == 0));
+    STEP("clearenv", clearenv());
+    STEP("daemon", CHECK(daemon(0, 1) == 0));
+    STEP("limit-files", CHECK(setrlimit(RLIMIT_FSIZE, &few_bytes) == 0));
+    STEP("break-stderr", break_stderr());
+    return false;
+}
+
+UNHOOKED static bool ending_step(const char *step)
+{
+    static int *volatile nowhere;
+    char zero = 0;
+    STEP("exit", exit(5));
+    STEP("_exit", _exit(5));
+    STEP("_Exit", _Exit(5));
+    STEP("quick_exit", quick_exit(5));
+    STEP("abort", abort());
+    STEP("crash", *nowhere = 1); // NOLINT(clang-analyzer-core.NullDereference)
+    STEP("trap", __builtin_trap());
+    STEP("overflow", overflow(&zero));
+    STEP("SIGINT", raise(SIGINT));
+    STEP("SIGTERM", raise(SIGTERM));
+    STEP("SIGUSR1", raise(SIGUSR1));
+    return false;
+}
+
+// `fork STEP... join`: a child takes those steps, and the parent prints its pid and its status.
+UNHOOKED static char **fork_step(char **steps)
+{
+    const pid_t child = fork();
+    if (child == 0)
+        return steps;
+    printf("%d %d\n", child, status_of(child));
+    for (int depth = 1; depth > 0;) {
+        steps++;
+        depth += (strcmp(*steps, "fork") == 0) - (strcmp(*steps, "join") == 0);
+    }
+    return steps;
+}
+
+int main(int argc, char **argv)
+{
+    CHECK(argc > 0 && setvbuf(stdout, NULL, _IONBF, 0) == 0);
+    for (char **steps = argv + 1; *steps && strcmp(*steps, "join") != 0; steps++) {
+        if (strcmp(*steps, "fork") == 0)
+            steps = fork_step(steps);
+        else
+            CHECK(work_step(*steps) || process_step(*steps) || ending_step(*steps));
+    }
+}
