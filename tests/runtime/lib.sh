@@ -40,6 +40,10 @@ assert_profiles() {
         "the list of profiles"
 }
 
+assert_no_profile() {
+    assert_equal "$(compgen -G 'gmon.out*')" '' "the list of profiles"
+}
+
 # check_sample PROGRAM [NAME=VALUE...]: runs a build of sample.c, and checks all that it should do.
 check_sample() {
     run_timed "${@:2}" "$1"
