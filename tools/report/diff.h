@@ -1,0 +1,39 @@
+// Compares two reports, which may be of different builds.
+//
+// Functions are matched by their stems, so clones, overloads and template instances are added
+// together. Figures are means over each side's profiles.
+#ifndef MCX_REPORT_DIFF_H
+#define MCX_REPORT_DIFF_H
+
+#include <stdio.h>
+
+#include "tools/report/report.h"
+
+enum side { BEFORE, AFTER, SIDES };
+
+struct change {
+    const char *name;
+    const char *library; // its file's name; NULL for the program itself
+    bool present[SIDES];
+    uint64_t self[SIDES];
+    uint64_t calls[SIDES];
+};
+
+struct diff {
+    const struct model *models[SIDES];
+    uint64_t total[SIDES];
+    double threshold;             // in percent; negative if there is none
+    TABLE(struct change) changes; // largest first
+};
+
+void diff_make(struct diff *diff, const struct report *before, const struct report *after,
+               double threshold);
+void diff_free(struct diff *diff);
+
+// Whether the total grew by more than the threshold.
+bool diff_regressed(const struct diff *diff);
+
+void write_diff_text(FILE *out, const struct diff *diff, size_t limit);
+void write_diff_json(FILE *out, const struct diff *diff);
+
+#endif

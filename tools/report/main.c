@@ -1,0 +1,157 @@
+// mcountx-report: load.h reads profiles into a model, report.h adds it up, formats.h writes it.
+#include <elf.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/common/run.h"
+#include "tools/common/terminal.h"
+#include "tools/report/diff.h"
+#include "tools/report/formats.h"
+#include "tools/report/options.h"
+#include "tools/report/output.h"
+
+enum { TEXT_MARGIN = 3, PAGE_MARGIN = 12, PAGE_LINES = 500 };
+
+struct analysis {
+    struct model model;
+    struct selection selection;
+    struct report report;
+};
+
+static void analyse(struct analysis *it, const struct load_request *request,
+                    const struct options *options)
+{
+    load_model(&it->model, request);
+    name_functions(&it->model, options->names);
+    selection_make(&it->selection, &it->model, &options->filter);
+    report_build(&it->report, &it->model, &it->selection);
+}
+
+static void analysis_free(struct analysis *it)
+{
+    report_free(&it->report);
+    selection_free(&it->selection);
+    model_free(&it->model);
+}
+
+// A mistyped pattern must not pass for a function that costs nothing. `other` may be NULL.
+static void check_patterns(const struct filter *filter, struct model *model,
+                           const struct model *other)
+{
+    for (size_t i = 0; i < filter->focus.list.count; i++) {
+        const char *pattern = filter->focus.list.rows[i];
+        if (!matches_any_function(model, pattern) &&
+            !(other && matches_any_function(other, pattern)))
+            die("--focus: no function matches '%s' (try '*%s*')", pattern, pattern);
+    }
+    for (size_t i = 0; i < filter->threads.list.count; i++)
+        if (!matches_any_thread(model, filter->threads.list.rows[i]))
+            die("--thread: no thread matches '%s' (--threads lists them)",
+                filter->threads.list.rows[i]);
+    for (size_t i = 0; i < filter->hide.list.count; i++)
+        if (!matches_any_function(model, filter->hide.list.rows[i]))
+            model_note(model, "No function matches --hide='%s'.", filter->hide.list.rows[i]);
+}
+
+// Makes its profile the input, and returns whether the program succeeded.
+static bool run_command(struct options *options)
+{
+    setenv("MCOUNTX_LINES", "1", 0);
+    bool shares_stdout = options->output || options->format == FORMAT_TEXT;
+    struct run run;
+    struct mcx_error error;
+    if (!run_program(&run, options->command, shares_stdout ? STDOUT_FILENO : STDERR_FILENO, &error))
+        die("%s", error.message);
+    if (run.signal)
+        complain("%s was ended by a signal: %s", run.program, strsignal(run.signal));
+    else if (run.exit_status)
+        complain("%s exited with status %d", run.program, run.exit_status);
+    if (!run.gmon_path)
+        die("%s wrote no profile (%s)", run.program,
+            run.signal ? "set MCOUNTX_CATCH_SIGNALS=1" : "build it with -pg, and -lmcountx");
+    // The command may be a script, or a launcher, that ran the program.
+    if (file_starts_with(run.program, ELFMAG))
+        options->input.program = intern(run.program);
+    TABLE_APPEND(options->input.gmons, intern(run.gmon_path));
+    bool succeeded = !run.signal && !run.exit_status;
+    run_free(&run);
+    return succeeded;
+}
+
+static void write_report(const struct options *options, struct analysis *it)
+{
+    static void (*const writers[FORMATS])(FILE *, const struct document *) = {
+        [FORMAT_TEXT] = write_text,     [FORMAT_JSON] = write_json,
+        [FORMAT_FOLDED] = write_folded, [FORMAT_CALLGRIND] = write_callgrind,
+        [FORMAT_PPROF] = write_pprof,   [FORMAT_HTML] = write_html,
+    };
+    check_patterns(&options->filter, &it->model, NULL);
+    struct document document = {
+        .report = &it->report, .views = options->views, .limit = options->limit};
+    advice_make(&document.advice, &it->report);
+    bool page = options->format == FORMAT_HTML;
+    struct listing_request request = {options->source_directory, page ? PAGE_LINES : options->limit,
+                                      page ? PAGE_MARGIN : TEXT_MARGIN};
+    if (page || (options->views & 1U << VIEW_SOURCE))
+        listing_make(&document.listing, &it->report, &it->model, &request);
+
+    // These formats have no place for notes.
+    if (options->format == FORMAT_FOLDED || options->format == FORMAT_CALLGRIND)
+        for (size_t i = 0; i < it->model.notes.count; i++)
+            complain("%s", it->model.notes.rows[i]);
+    struct output output;
+    output_open(&output, options->output);
+    writers[options->format](output.stream, &document);
+    output_close(&output);
+    advice_free(&document.advice);
+    listing_free(&document.listing);
+}
+
+// Returns whether the threshold held.
+static bool write_diff(const struct options *options, struct analysis *before,
+                       struct analysis *after)
+{
+    if (before->model.metric != after->model.metric)
+        die("cannot compare a profile of %s with one of %s", mcx_metrics[before->model.metric].name,
+            mcx_metrics[after->model.metric].name);
+    check_patterns(&options->filter, &after->model, &before->model);
+    struct diff diff;
+    diff_make(&diff, &before->report, &after->report, options->threshold);
+    struct output output;
+    output_open(&output, options->output);
+    if (options->format == FORMAT_JSON)
+        write_diff_json(output.stream, &diff);
+    else
+        write_diff_text(output.stream, &diff, options->limit);
+    output_close(&output);
+    bool held = !diff_regressed(&diff);
+    diff_free(&diff);
+    return held;
+}
+
+int main(int argc, char *argv[])
+{
+    setlocale(LC_CTYPE, "");
+    struct options options;
+    options_parse(&options, argc, argv);
+
+    // The baseline is read first, since the run may replace it.
+    struct analysis before = {0};
+    struct analysis after;
+    bool comparing = options.baseline.gmons.count > 0;
+    if (comparing)
+        analyse(&before, &options.baseline, &options);
+    bool passed = !options.command || run_command(&options);
+    analyse(&after, &options.input, &options);
+    if (comparing)
+        passed &= write_diff(&options, &before, &after);
+    else
+        write_report(&options, &after);
+
+    analysis_free(&before);
+    analysis_free(&after);
+    options_free(&options);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

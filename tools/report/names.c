@@ -1,0 +1,134 @@
+#include "tools/report/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gmon/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/demangle.h"
+#include "tools/common/terminal.h"
+#include "tools/report/short_name.h"
+
+#define FORTRAN_MODULE_MARK "_MOD_"
+
+// The functions that would be shown under one name.
+struct namesakes {
+    const char *with_parameters; // the first one's
+    bool parameters_differ;
+};
+
+const char *one_line(const char *text)
+{
+    return intern_and_free(terminal_safe(text));
+}
+
+// gfortran writes __module_MOD_name, all else in lower case.
+static const char *fortran_mark(const char *symbol)
+{
+    const char *mark = mcx_after(symbol, "__") ? strstr(symbol + 2, FORTRAN_MODULE_MARK) : NULL;
+    return mark && mark > symbol + 2 ? mark : NULL;
+}
+
+// What the compiler added to a copy of the function, such as .isra.0; else "".
+static const char *clone_suffix(const char *symbol)
+{
+    const char *from = fortran_mark(symbol) ? fortran_mark(symbol) : symbol + (*symbol == '.');
+    return from + mcx_span(from, '.');
+}
+
+// Debug information gives some inlined C++ functions a plain name, such as max<int>.
+static bool is_cpp(const struct function *function, const char *demangled)
+{
+    return mcx_after(function->symbol, "_Z") ||
+           (function->kind == FUNCTION_INLINED && strchr(demangled, '<'));
+}
+
+static char *spell(const struct function *function, const char *demangled, enum name_detail detail)
+{
+    const char *mark = fortran_mark(demangled);
+    if (mark)
+        return xformat("%.*s::%s", (int)(mark - demangled - 2), demangled + 2,
+                       mark + strlen(FORTRAN_MODULE_MARK));
+    return is_cpp(function, demangled) ? short_name(demangled, detail) : xstrdup(demangled);
+}
+
+// Frees `name`.
+static const char *with_suffix(const struct function *function, char *name)
+{
+    const char *whole = intern_and_free(xformat("%s%s", name, clone_suffix(function->symbol)));
+    free(name);
+    return whole;
+}
+
+// Without their clone suffixes, which some demanglers refuse.
+static char **demangle_functions(const struct model *model)
+{
+    const char **raw = xcalloc(model->functions.count, sizeof *raw);
+    for (size_t i = 0; i < model->functions.count; i++) {
+        const char *symbol = model->functions.rows[i].symbol;
+        raw[i] = intern_and_free(xstrndup(symbol, (size_t)(clone_suffix(symbol) - symbol)));
+    }
+    char **demangled = xcalloc(model->functions.count, sizeof *demangled);
+    demangle_all(raw, demangled, model->functions.count);
+    free(raw);
+    return demangled;
+}
+
+static struct key name_key(const struct function *function)
+{
+    return KEY((uintptr_t)function->name, (uintptr_t)function->module,
+               function->kind == FUNCTION_INLINED);
+}
+
+static const char *with_parameters(const struct function *function, const char *demangled)
+{
+    return with_suffix(function, spell(function, demangled, NAME_PARAMETERS));
+}
+
+static void add_parameters_to_overloads(struct model *model, char *const demangled[])
+{
+    TABLE(struct namesakes) groups = {0};
+    struct function *functions = model->functions.rows;
+    for (size_t i = 0; i < model->functions.count; i++) {
+        const char *name = with_parameters(&functions[i], demangled[i]);
+        size_t row = TABLE_ENSURE(groups, name_key(&functions[i]), name, false);
+        groups.rows[row].parameters_differ |= groups.rows[row].with_parameters != name;
+    }
+    for (size_t i = 0; i < model->functions.count; i++)
+        if (groups.rows[table_find(&groups.any, name_key(&functions[i]))].parameters_differ)
+            functions[i].name = with_parameters(&functions[i], demangled[i]);
+    table_free(&groups.any);
+}
+
+static void number_namesakes(struct model *model)
+{
+    TABLE(size_t) seen = {0};
+    for (size_t i = 0; i < model->functions.count; i++) {
+        struct function *function = &model->functions.rows[i];
+        size_t row = TABLE_ENSURE(seen, name_key(function), 0);
+        if (++seen.rows[row] > 1)
+            function->name = intern_and_free(xformat("%s#%zu", function->name, seen.rows[row]));
+    }
+    table_free(&seen.any);
+}
+
+void name_functions(struct model *model, enum name_style style)
+{
+    char **demangled = demangle_functions(model);
+    for (size_t i = 0; i < model->functions.count; i++) {
+        struct function *function = &model->functions.rows[i];
+        const char *brief = with_suffix(function, spell(function, demangled[i], NAME_ARGUMENTS));
+        function->stem = intern_and_free(spell(function, demangled[i], NAME_STEM));
+        function->full_name =
+            is_cpp(function, demangled[i]) ? with_suffix(function, xstrdup(demangled[i])) : brief;
+        function->name = style == NAMES_FULL ? function->full_name : function->symbol;
+        if (style == NAMES_SHORT)
+            function->name = brief;
+    }
+    if (style == NAMES_SHORT)
+        add_parameters_to_overloads(model, demangled);
+    number_namesakes(model);
+    for (size_t i = 0; i < model->functions.count; i++)
+        free(demangled[i]);
+    free(demangled);
+}

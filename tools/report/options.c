@@ -1,0 +1,305 @@
+#include "tools/report/options.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/common/terminal.h"
+#include "tools/report/formats.h"
+#include "tools/report/output.h"
+
+enum { OVERVIEW_LIMIT = 20, VIEW_LIMIT = 50 };
+
+static const char usage[] =
+    "Usage: mcountx-report [OPTION...] [PROGRAM [GMON...]]\n"
+    "       mcountx-report [OPTION...] --run PROGRAM [ARGUMENT...]\n"
+    "Shows where a program's time went. GMON defaults to gmon.out; several are merged.\n"
+    "\n"
+    "Views (without any, an overview):\n"
+    "      --flat              functions, by their own time\n"
+    "      --tree              call paths, with measured totals\n"
+    "      --callers           each function's callers and callees\n"
+    "      --threads           threads, and their hottest functions\n"
+    "      --regions           regions marked with MCOUNTX_REGION\n"
+    "      --lines             hottest source lines  (these three need MCOUNTX_LINES=1)\n"
+    "      --source            annotated source\n"
+    "      --addresses         hottest instructions\n"
+    "      --advice            what to exclude from -finstrument-functions\n"
+    "  -n, --limit=ROWS        rows in each view; 0 for all\n"
+    "\n"
+    "Selecting (patterns are globs, and each option may be repeated):\n"
+    "      --focus=PATTERN     only the call paths through these functions\n"
+    "      --hide=PATTERN      give these functions' time to their callers\n"
+    "      --thread=PATTERN    only these threads, by name or number\n"
+    "      --no-inlined        hide inlined functions\n"
+    "      --no-libraries      hide functions that have no hooks\n"
+    "      --overhead          show the profiler's own time as a function\n"
+    "\n"
+    "Output:\n"
+    "  -f, --format=FORMAT     text, json, folded, callgrind, pprof or html\n"
+    "  -o, --output=FILE       write to FILE, whose name may imply the format\n"
+    "      --names=STYLE       short, full or raw\n"
+    "\n"
+    "Running and comparing:\n"
+    "      --run               run PROGRAM first, with MCOUNTX_LINES=1\n"
+    "      --diff=GMON         compare with this earlier profile; may be repeated\n"
+    "      --diff-program=FILE the earlier program, needed only for glibc's profiles\n"
+    "      --threshold=PERCENT exit with 1 if the total grew by more than this\n"
+    "\n"
+    "Finding files:\n"
+    "      --source-dir=DIR    look here first for source files\n"
+    "      --debug-dir=DIR     separate debug files, in place of /usr/lib/debug\n"
+    "      --addr2line=PROGRAM in place of llvm-addr2line or addr2line\n"
+    "\n"
+    "  -h, --help              show this text\n"
+    "  -v, --version           show the version\n"
+    "\n"
+    "Exit status: 0 success; 1 over the threshold, or PROGRAM failed; 2 bad usage or input.\n";
+
+enum code {
+    OPERAND = 1,
+    FIRST_VIEW = 256,
+    FOCUS = FIRST_VIEW + VIEWS,
+    HIDE,
+    THREAD,
+    NO_INLINED,
+    NO_LIBRARIES,
+    OVERHEAD,
+    NAMES,
+    RUN,
+    DIFF,
+    DIFF_PROGRAM,
+    THRESHOLD,
+    SOURCE_DIR,
+    DEBUG_DIR,
+    ADDR2LINE,
+};
+
+static const struct option long_options[] = {
+    {"flat", no_argument, NULL, FIRST_VIEW + VIEW_FLAT},
+    {"tree", no_argument, NULL, FIRST_VIEW + VIEW_TREE},
+    {"callers", no_argument, NULL, FIRST_VIEW + VIEW_CALLERS},
+    {"threads", no_argument, NULL, FIRST_VIEW + VIEW_THREADS},
+    {"regions", no_argument, NULL, FIRST_VIEW + VIEW_REGIONS},
+    {"lines", no_argument, NULL, FIRST_VIEW + VIEW_LINES},
+    {"source", no_argument, NULL, FIRST_VIEW + VIEW_SOURCE},
+    {"addresses", no_argument, NULL, FIRST_VIEW + VIEW_ADDRESSES},
+    {"advice", no_argument, NULL, FIRST_VIEW + VIEW_ADVICE},
+    {"limit", required_argument, NULL, 'n'},
+    {"focus", required_argument, NULL, FOCUS},
+    {"hide", required_argument, NULL, HIDE},
+    {"thread", required_argument, NULL, THREAD},
+    {"no-inlined", no_argument, NULL, NO_INLINED},
+    {"no-libraries", no_argument, NULL, NO_LIBRARIES},
+    {"overhead", no_argument, NULL, OVERHEAD},
+    {"format", required_argument, NULL, 'f'},
+    {"output", required_argument, NULL, 'o'},
+    {"names", required_argument, NULL, NAMES},
+    {"run", no_argument, NULL, RUN},
+    {"diff", required_argument, NULL, DIFF},
+    {"diff-program", required_argument, NULL, DIFF_PROGRAM},
+    {"threshold", required_argument, NULL, THRESHOLD},
+    {"source-dir", required_argument, NULL, SOURCE_DIR},
+    {"debug-dir", required_argument, NULL, DEBUG_DIR},
+    {"addr2line", required_argument, NULL, ADDR2LINE},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {0},
+};
+
+static const char *const format_names[] = {"text",  "json", "folded", "callgrind",
+                                           "pprof", "html", NULL};
+static const char *const style_names[] = {"short", "full", "raw", NULL};
+
+static unsigned parse_choice(const char *option, const char *value, const char *const choices[])
+{
+    char list[80] = "";
+    for (unsigned i = 0; choices[i]; i++) {
+        if (strcmp(value, choices[i]) == 0)
+            return i;
+        snprintf(list + strlen(list), sizeof list - strlen(list), " %s", choices[i]);
+    }
+    die("%s is '%s', but must be one of:%s", option, value, list);
+}
+
+static size_t parse_limit(const char *value)
+{
+    char *end;
+    unsigned long limit = strtoul(value, &end, 10);
+    if (*value < '0' || *value > '9' || *end)
+        die("--limit is '%s', but must be a number of rows, or 0 for all", value);
+    return limit ? limit : SIZE_MAX;
+}
+
+static double parse_threshold(const char *value)
+{
+    char *end;
+    double percent = strtod(value, &end);
+    if (end == value || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0)
+        die("--threshold is '%s', but must be a percentage such as 5", value);
+    return percent;
+}
+
+static bool is_profile(const char *path)
+{
+    return file_starts_with(path, "gmon") || file_starts_with(path, MCX_COMPANION_MAGIC);
+}
+
+// The program may be left out, as our profiles name it.
+static void add_operand(struct load_request *input, const char *operand)
+{
+    if (!input->program && input->gmons.count == 0 && !is_profile(operand))
+        input->program = operand;
+    else
+        TABLE_APPEND(input->gmons, operand);
+}
+
+static _Noreturn void print_and_exit(const char *text)
+{
+    fputs(text, stdout);
+    finish_output(stdout, "standard output");
+    exit(EXIT_SUCCESS);
+}
+
+static void apply_filter_option(struct filter *filter, int code, const char *value)
+{
+    if (code == FOCUS)
+        TABLE_APPEND(filter->focus.list, value);
+    else if (code == HIDE)
+        TABLE_APPEND(filter->hide.list, value);
+    else if (code == THREAD)
+        TABLE_APPEND(filter->threads.list, value);
+    filter->hide_inlined |= code == NO_INLINED;
+    filter->hide_unprofiled |= code == NO_LIBRARIES;
+    filter->show_overhead |= code == OVERHEAD;
+}
+
+static void apply_option(struct options *options, int code, const char *value)
+{
+    switch (code) {
+    case OPERAND:
+        add_operand(&options->input, value);
+        break;
+    case FIRST_VIEW ... FIRST_VIEW + VIEWS - 1:
+        options->views |= 1U << (code - FIRST_VIEW);
+        break;
+    case FOCUS ... OVERHEAD:
+        apply_filter_option(&options->filter, code, value);
+        break;
+    case 'n':
+        options->limit = parse_limit(value);
+        break;
+    case 'f':
+        options->format = (enum format)parse_choice("--format", value, format_names);
+        break;
+    case 'o':
+        options->output = strcmp(value, "-") == 0 ? NULL : value;
+        break;
+    case NAMES:
+        options->names = (enum name_style)parse_choice("--names", value, style_names);
+        break;
+    case DIFF:
+        TABLE_APPEND(options->baseline.gmons, value);
+        break;
+    case DIFF_PROGRAM:
+        options->baseline.program = value;
+        break;
+    case THRESHOLD:
+        options->threshold = parse_threshold(value);
+        break;
+    case SOURCE_DIR:
+        options->source_directory = value;
+        break;
+    case DEBUG_DIR:
+        options->input.lookup.debug_directory = value;
+        break;
+    case ADDR2LINE:
+        options->input.lookup.addr2line = value;
+        break;
+    case 'h':
+        print_and_exit(usage);
+    case 'v':
+        print_and_exit("mcountx-report " PACKAGE_VERSION "\n");
+    default:
+        die("--help lists the options");
+    }
+}
+
+static enum format format_for(const char *path)
+{
+    static const char *const patterns[FORMATS] = {
+        [FORMAT_JSON] = "*.json",
+        [FORMAT_FOLDED] = "*.folded",
+        [FORMAT_CALLGRIND] = "@(callgrind.out*|*.callgrind)",
+        [FORMAT_PPROF] = "*.@(pb|pprof)",
+        [FORMAT_HTML] = "*.@(htm|html)",
+    };
+    for (enum format format = FORMAT_JSON; path && format < FORMATS; format++)
+        if (fnmatch(patterns[format], file_base_name(path), FNM_EXTMATCH) == 0)
+            return format;
+    return FORMAT_TEXT;
+}
+
+// Before the program is run, or anything is read.
+static void refuse_conflicts(const struct options *options)
+{
+    bool comparing = options->baseline.gmons.count > 0;
+    if (options->command &&
+        (!*options->command || options->input.program || options->input.gmons.count > 0))
+        die("--run must come just before the program and its arguments");
+    if (!comparing && (options->threshold >= 0 || options->baseline.program))
+        die("--threshold and --diff-program need --diff");
+    if (comparing && (options->views || options->format > FORMAT_JSON))
+        die("--diff takes no view, and writes only text or json");
+    if (options->format == FORMAT_PPROF && !options->output && isatty(STDOUT_FILENO))
+        die("the pprof format is binary: give -o FILE");
+    if (options->output &&
+        (is_profile(options->output) || file_starts_with(options->output, ELFMAG)))
+        die("will not replace %s with a report: it is a profile or a program", options->output);
+}
+
+static void fill_in_defaults(struct options *options)
+{
+    if (options->input.gmons.count == 0 && !options->command)
+        TABLE_APPEND(options->input.gmons, "gmon.out");
+    if (options->limit == 0)
+        options->limit = options->views ? VIEW_LIMIT : OVERVIEW_LIMIT;
+    // The earlier build is usually gone, and with it its inlined functions.
+    options->input.use_samples = options->baseline.gmons.count == 0;
+    if (options->input.use_samples && options->format != FORMAT_FOLDED)
+        options->input.definitions =
+            options->format == FORMAT_TEXT ? DEFINE_INSTRUMENTED : DEFINE_ALL;
+    options->baseline.lookup = options->input.lookup;
+}
+
+void options_parse(struct options *options, int argc, char *argv[])
+{
+    *options = (struct options){
+        .input.lookup.debug_directory = "/usr/lib/debug", .threshold = -1, .format = FORMATS};
+    argv[0] = program_invocation_short_name; // for getopt's messages
+    int code;
+    while ((code = getopt_long(argc, argv, "-n:f:o:hv", long_options, NULL)) != -1 && code != RUN)
+        apply_option(options, code, optarg);
+    if (code == RUN)
+        options->command = argv + optind + (optind < argc && strcmp(argv[optind], "--") == 0);
+    while (code != RUN && optind < argc)
+        add_operand(&options->input, argv[optind++]);
+    if (options->format == FORMATS)
+        options->format = format_for(options->output);
+    refuse_conflicts(options);
+    fill_in_defaults(options);
+}
+
+void options_free(struct options *options)
+{
+    table_free(&options->input.gmons.any);
+    table_free(&options->baseline.gmons.any);
+    table_free(&options->filter.focus.list.any);
+    table_free(&options->filter.hide.list.any);
+    table_free(&options->filter.threads.list.any);
+}

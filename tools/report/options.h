@@ -1,0 +1,37 @@
+// The command line.
+#ifndef MCX_REPORT_OPTIONS_H
+#define MCX_REPORT_OPTIONS_H
+
+#include "tools/report/filter.h"
+#include "tools/report/load.h"
+#include "tools/report/names.h"
+
+enum format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_FOLDED,
+    FORMAT_CALLGRIND,
+    FORMAT_PPROF,
+    FORMAT_HTML,
+    FORMATS
+};
+
+struct options {
+    struct load_request input;
+    struct load_request baseline; // for --diff; has no gmons without it
+    double threshold;             // negative if not given
+    char **command;               // for --run, or NULL
+    struct filter filter;
+    enum name_style names;
+    enum format format;
+    unsigned views;
+    size_t limit;
+    const char *output;
+    const char *source_directory;
+};
+
+// Exits after --help, --version or a mistake.
+void options_parse(struct options *options, int argc, char *argv[]);
+void options_free(struct options *options);
+
+#endif

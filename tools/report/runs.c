@@ -1,0 +1,85 @@
+#include "tools/report/runs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "tools/common/terminal.h"
+
+// With fewer, a share of 10% is uncertain by over 4 points, at two standard deviations.
+enum { ENOUGH_SAMPLES = 200 };
+
+static void add(struct run_sums *sums, uint64_t *sum, uint64_t amount)
+{
+    // The largest value stands for "not counted" in a report.
+    sums->overflowed |= __builtin_add_overflow(*sum, amount, sum) || *sum == UINT64_MAX;
+}
+
+static void add_columns(struct run_sums *sums, const struct mcx_profile *p)
+{
+    add(sums, &sums->cost, p->run.overhead);
+    add(sums, &sums->cost, p->run.outside);
+    for (size_t i = 0; i < p->context_count; i++) {
+        add(sums, &sums->cost, p->contexts[i].self);
+        add(sums, &sums->context_calls, p->contexts[i].calls);
+    }
+    for (size_t i = 0; i < p->arc_count; i++)
+        add(sums, &sums->arc_calls, p->arcs[i].calls);
+    for (size_t i = 0; i < p->region_count; i++) {
+        add(sums, &sums->region_count, p->regions[i].count);
+        add(sums, &sums->region_ns, p->regions[i].total_ns);
+        add(sums, &sums->region_unclosed, p->regions[i].unclosed);
+    }
+}
+
+static void note_circumstances(struct model *model, struct run_sums *sums,
+                               const struct mcx_profile *p)
+{
+    for (size_t i = 0; i < p->loss_count; i++) {
+        if (mcx_loss_text(p->losses[i].kind))
+            add(sums, &sums->losses[p->losses[i].kind], p->losses[i].amount);
+        else if (p->losses[i].amount)
+            model_note(model, "Data was lost, of a kind that only a later release can name.");
+    }
+    if (p->run.signal)
+        model_note(model, "The program was ended by signal %" PRIu64 ".", p->run.signal);
+    if (p->run.flags & MCX_RUN_PARTIAL)
+        model_note(model, "Profiling was paused or reset, so this covers part of the run.");
+    if (p->run.flags & MCX_RUN_DUMPED)
+        model_note(model, "The profile was written while the program was still running.");
+}
+
+void add_run(struct model *model, struct run_sums *sums, const struct mcx_profile *profile,
+             const char *path)
+{
+    const struct mcx_run *run = &profile->run;
+    if (model->profiles++ > 0 && run->metric != model->metric)
+        die("cannot merge %s: it measures %s, and the profiles before it measure %s", path,
+            mcx_metrics[run->metric].name, mcx_metrics[model->metric].name);
+    model->metric = (enum mcx_metric)run->metric;
+    add_columns(sums, profile);
+    add(sums, &model->overhead, run->overhead);
+    add(sums, &model->cpu_ns, run->cpu_ns);
+    add(sums, &model->wall_ns, run->wall_ns);
+    add(sums, &model->samples, run->samples);
+    sums->with_lines += (run->flags & MCX_RUN_LINES) != 0;
+    note_circumstances(model, sums, profile);
+    if (sums->overflowed)
+        die("cannot merge %s: a sum would pass 2^64", path);
+}
+
+void note_runs(struct model *model, const struct run_sums *sums)
+{
+    for (uint64_t kind = 0; kind < MCX_LOSS_KINDS; kind++)
+        if (sums->losses[kind])
+            model_note(model, "%" PRIu64 " %s.", sums->losses[kind], mcx_loss_text(kind));
+    if (model->spots.count == 0)
+        return;
+    if (sums->with_lines < model->profiles)
+        model_note(model, "Lines, inlined and library functions cover only %zu of %zu profiles.",
+                   sums->with_lines, model->profiles);
+    if (model->samples < ENOUGH_SAMPLES)
+        model_note(model,
+                   "Lines, inlined and library functions rest on only %" PRIu64
+                   " samples: run for longer, or merge runs.",
+                   model->samples);
+}

@@ -1,0 +1,192 @@
+#include "tools/report/short_name.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "gmon/text.h"
+#include "tools/common/alloc.h"
+
+enum { MAX_KEPT_ARGUMENTS = 18, MAX_KEPT_PARAMETERS = 48 };
+
+struct shortener {
+    const char *start;
+    const char *at; // NULL once the name has proved unbalanced
+    char *out;
+    size_t length;
+    enum name_detail detail;
+};
+
+static bool is_word(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+// What follows the first of `prefixes` that `text` starts with, or NULL.
+static const char *after_any(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (mcx_after(text, *prefixes))
+            return mcx_after(text, *prefixes);
+    return NULL;
+}
+
+// The end of the operator's name that starts at `at`, or NULL. Its brackets pair with nothing.
+static const char *after_operator(const char *start, const char *at)
+{
+    static const char *const brackets[] = {"()",        "[]",  "<=>", "<<=",   ">>=", "<<",
+                                           ">>",        "<=",  ">=",  "<",     ">",   " new[]",
+                                           " delete[]", "->*", "->",  "\"\" ", NULL};
+    const char *rest = mcx_after(at, "operator");
+    if (!rest || is_word(*rest) || (at > start && is_word(at[-1])))
+        return NULL;
+    const char *end = after_any(rest, brackets);
+    if (end)
+        return end + (mcx_after(end, " <") != NULL);
+    // A conversion's type may hold spaces, which elsewhere end a return type.
+    return *rest == ' ' ? rest + strcspn(rest, "(<[") : rest;
+}
+
+// The end of the bracketed group that opens at `at`, or NULL.
+static const char *after_group(const char *start, const char *at)
+{
+    size_t round = 0;
+    size_t angle = 0;
+    bool after_expression = false;
+    do {
+        const char *next = after_operator(start, at);
+        if (next) {
+            at = next;
+            after_expression = false;
+            continue;
+        }
+        char c = *at++;
+        if (!c || (strchr(")}", c) && round == 0))
+            return NULL;
+        if (c == '(' || c == '{')
+            round++;
+        else if (c == ')' || c == '}')
+            round--;
+        else if (c == '<' && round == 0 && !after_expression)
+            angle++;
+        else if (c == '>' && round == 0)
+            angle--;
+        after_expression = c == ')';
+    } while (round > 0 || angle > 0);
+    return at;
+}
+
+static void put(struct shortener *s, const char *text, size_t length)
+{
+    memcpy(s->out + s->length, text, length);
+    s->length += length;
+}
+
+static void copy_up_to(struct shortener *s, const char *end)
+{
+    put(s, s->at, (size_t)(end - s->at));
+    s->at = end;
+}
+
+static void copy_arguments(struct shortener *s)
+{
+    const char *end = after_group(s->start, s->at);
+    if (!end || s->detail == NAME_STEM) {
+        s->at = end;
+    } else if (end - s->at <= MAX_KEPT_ARGUMENTS) {
+        copy_up_to(s, end);
+    } else {
+        put(s, "<...>", strlen("<...>"));
+        s->at = end;
+    }
+}
+
+// Copies, shortens or drops the next piece, whichever part of the name it is in.
+static void copy_piece(struct shortener *s)
+{
+    static const char *const noise[] = {"(anonymous namespace)::", "__cxx11::", "__1::", NULL};
+    bool starts_word = s->at == s->start || !is_word(s->at[-1]);
+    const char *end = starts_word ? after_any(s->at, noise) : NULL;
+    if (end) {
+        s->at = end;
+    } else if (mcx_after(s->at, "[abi:") && strchr(s->at, ']')) {
+        s->at = strchr(s->at, ']') + 1;
+    } else if (*s->at == '<') {
+        copy_arguments(s);
+    } else {
+        end = after_operator(s->start, s->at);
+        copy_up_to(s, end ? end : s->at + 1);
+    }
+}
+
+static const char *after_parameters(const struct shortener *s)
+{
+    static const char *const qualifiers[] = {" const", " volatile", " &&", " &", NULL};
+    const char *end = after_group(s->start, s->at);
+    while (end && after_any(end, qualifiers))
+        end = after_any(end, qualifiers);
+    return end;
+}
+
+static void copy_parameters(struct shortener *s, const char *end)
+{
+    size_t before = s->length;
+    while (s->at && s->at < end)
+        copy_piece(s);
+    if (s->length - before > MAX_KEPT_PARAMETERS) {
+        s->length = before;
+        put(s, "(...)", strlen("(...)"));
+    }
+}
+
+// As in "non-virtual thunk to f()", whose words are not a return type.
+static void copy_description(struct shortener *s)
+{
+    static const char *const descriptions[] = {"non-virtual thunk to ",
+                                               "virtual thunk to ",
+                                               "covariant return thunk to ",
+                                               "TLS init function for ",
+                                               "TLS wrapper function for ",
+                                               "transaction clone for ",
+                                               NULL};
+    const char *end = after_any(s->at, descriptions);
+    if (end)
+        copy_up_to(s, end);
+}
+
+static void copy_name(struct shortener *s)
+{
+    size_t name_start = s->length;
+    while (s->at && *s->at) {
+        if (*s->at == '(' && !mcx_after(s->at, "(anonymous namespace)::")) {
+            const char *end = after_parameters(s);
+            if (s->detail == NAME_PARAMETERS && end && !*end)
+                copy_parameters(s, end);
+            s->at = end;
+        } else if (*s->at == ' ') {
+            s->length = name_start;
+            s->at++;
+        } else if (mcx_after(s->at, "{unnamed ")) {
+            copy_up_to(s, strchr(s->at, ' ') + 1);
+        } else {
+            copy_piece(s);
+        }
+    }
+    if (s->length == name_start)
+        s->at = NULL;
+}
+
+char *short_name(const char *demangled, enum name_detail detail)
+{
+    // No piece is replaced by a longer one.
+    char *out = xcalloc(strlen(demangled) + 1, 1);
+    struct shortener s = {demangled, demangled, out, 0, detail};
+    copy_description(&s);
+    copy_name(&s);
+    if (!s.at) {
+        s.length = 0;
+        put(&s, demangled, strlen(demangled));
+    }
+    out[s.length] = '\0';
+    return out;
+}
