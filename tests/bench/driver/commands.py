@@ -50,7 +50,8 @@ def execute(words: Sequence[Word], cwd: Optional[Path] = None, stdin: str = "") 
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
     if process.returncode != 0:
-        raise Failure(f"status {process.returncode} from {shlex.join(command)[:400]}: {err[:600]}")
+        brief = " ".join(Path(word).name for word in command[:8])
+        raise Failure(f"status {process.returncode} from {brief}: {err[:400]}")
     return out, err
 
 

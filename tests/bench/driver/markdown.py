@@ -43,12 +43,12 @@ class Report:
             self.notes.append(text)
 
     @contextmanager
-    def attempt(self, what: str) -> Iterator[None]:
+    def attempt(self, what: str, excused: bool = False) -> Iterator[None]:
         """Turns a failure into a note, so that it costs no other figure."""
         try:
             yield
         except Failure as failure:
-            self.failed = True
+            self.failed |= not excused
             self.note(f"FAILED: {what}: {failure}")
 
     def finish(self) -> None:

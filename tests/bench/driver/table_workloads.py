@@ -21,6 +21,8 @@ Measured = dict[Program, Results]
 
 def figures(report: Report, profiler: Profiler, results: Results) -> list[str]:
     """Every mode of mcountx must get the total right. The other targets are for `auto`."""
+    if profiler not in results:
+        return ["failed", "", "", "", ""]
     result, glibc = results[profiler], results.get(GLIBC)
     slowdown = f"{result.slowdown:.2f}"
     total = f"{result.total_over_cpu:.2f}"
@@ -39,7 +41,7 @@ def figures(report: Report, profiler: Profiler, results: Results) -> list[str]:
     return [slowdown, total, functions, accuracy, f"{floor:.3f}"]
 
 
-def print_figures(report: Report, measured: Measured) -> None:
+def print_figures(settings: Settings, report: Report, measured: Measured) -> None:
     report.table(
         "Workloads",
         ["workload", "profiler", "slowdown", "total / CPU time"]
@@ -47,7 +49,7 @@ def print_figures(report: Report, measured: Measured) -> None:
         [
             [workload.name, profiler.name, *figures(report, profiler, results)]
             for workload, results in measured.items()
-            for profiler in results
+            for profiler in settings.profilers
         ],
     )
 
@@ -110,7 +112,7 @@ def print_workloads(settings: Settings, report: Report) -> None:
             report.note(f"skipped {workload.name}: it needs {packages}")
     compile_ahead(settings, workloads)
     measured = {workload: measure(settings, report, workload) for workload in workloads}
-    print_figures(report, measured)
+    print_figures(settings, report, measured)
     print_known_splits(settings, report, measured)
     for workload, results in measured.items():
         print_differences(report, workload, results, settings.differences)

@@ -56,7 +56,7 @@ class Trial:
         return Series(rounds, self.runner.run(self.workload, UNPROFILED, [rounds]).stdout)
 
     def run_profiled(self, profiler: Profiler) -> None:
-        # A series that fails stays out of the table.
+        # A series that fails is dropped.
         series = self.series.pop(profiler, None) or self.start_series(profiler)
         run = self.runner.run(self.workload, profiler, [series.rounds])
         if run.stdout != series.expected_output:
@@ -79,7 +79,9 @@ class Trial:
             self.unprofiled.append(self.runner.run(self.workload, UNPROFILED, [self.rounds]))
             for profiler in settings.profilers:
                 if repeat == 0 or profiler in self.series:
-                    with self.runner.report.attempt(f"{self.workload.name} under {profiler.name}"):
+                    # That another profiler breaks a program is a result, and no fault here.
+                    what = f"{self.workload.name} under {profiler.name}"
+                    with self.runner.report.attempt(what, excused=not profiler.mode):
                         self.run_profiled(profiler)
             self.run_reference(self.sampled[1])
 
