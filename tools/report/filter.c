@@ -16,6 +16,9 @@ static bool matches(const char *pattern, const char *text)
 
 static bool matches_function(const char *pattern, const struct function *function)
 {
+    for (const char *at = function->stem; (at = strstr(at, "::"));)
+        if (matches(pattern, at += 2))
+            return true;
     return matches(pattern, function->name) || matches(pattern, function->stem) ||
            matches(pattern, function->symbol) ||
            (function->kind != FUNCTION_RUNTIME && strstr(pattern, ".so") &&

@@ -13,13 +13,14 @@ enum { SMALLEST_PART_ONE_IN = 5000, MAX_DEPTH = 128 };
 struct guesser {
     const struct mcx_arc *arcs; // by callee, most calls first
     size_t *first_arc;          // for each function, and one more
+    size_t *towards_root;       // for each function, its caller on a shortest path, or NO_ROW
     bool *on_path;
     uint64_t smallest_part;
     size_t path[MAX_DEPTH]; // from the function that has the cost towards the root
     TABLE(struct mcx_context) contexts;
 };
 
-static int compare_arcs(const void *left, const void *right)
+static int by_callee(const void *left, const void *right)
 {
     const struct mcx_arc *a = left;
     const struct mcx_arc *b = right;
@@ -28,8 +29,63 @@ static int compare_arcs(const void *left, const void *right)
     return a->calls != b->calls ? order(b->calls, a->calls) : order(a->caller, b->caller);
 }
 
+static int by_caller(const void *left, const void *right)
+{
+    return order(((const struct mcx_arc *)left)->caller, ((const struct mcx_arc *)right)->caller);
+}
+
+// Where each function's arcs start, in arcs that are sorted by that end.
+static size_t *index_arcs(const struct mcx_profile *profile, bool callers)
+{
+    if (profile->arc_count > 1)
+        qsort(profile->arcs, profile->arc_count, sizeof *profile->arcs,
+              callers ? by_caller : by_callee);
+    size_t *first = xcalloc(profile->function_count + 1, sizeof *first);
+    for (size_t i = 0; i < profile->arc_count; i++) {
+        uint64_t function = callers ? profile->arcs[i].caller : profile->arcs[i].callee;
+        if (function != MCX_NONE)
+            first[function + 1]++;
+    }
+    for (size_t i = 0; i < profile->function_count; i++)
+        first[i + 1] += first[i];
+    return first;
+}
+
+// Breadth first, from the functions that no other calls.
+static size_t *find_ways_to_roots(const struct mcx_profile *profile)
+{
+    size_t *first = index_arcs(profile, true);
+    size_t *caller = xcalloc(profile->function_count, sizeof *caller);
+    bool *waiting = xcalloc(profile->function_count, sizeof *waiting);
+    const struct mcx_arc *arcs = profile->arcs;
+    for (size_t i = 0; i < first[profile->function_count]; i++)
+        waiting[arcs[i].callee] |= arcs[i].caller != arcs[i].callee;
+    TABLE(size_t) queue = {0};
+    for (size_t i = 0; i < profile->function_count; i++) {
+        caller[i] = NO_ROW;
+        if (!waiting[i])
+            TABLE_APPEND(queue, i);
+    }
+    for (size_t next = 0; next < queue.count; next++) {
+        for (size_t i = first[queue.rows[next]]; i < first[queue.rows[next] + 1]; i++) {
+            if (!waiting[arcs[i].callee])
+                continue;
+            waiting[arcs[i].callee] = false;
+            caller[arcs[i].callee] = queue.rows[next];
+            TABLE_APPEND(queue, (size_t)arcs[i].callee);
+        }
+    }
+    table_free(&queue.any);
+    free(waiting);
+    free(first);
+    return caller;
+}
+
 static void add_path(struct guesser *g, size_t length, uint64_t cost)
 {
+    // A climb can end inside a cycle, with every caller already on the path.
+    for (; length < MAX_DEPTH && g->towards_root[g->path[length - 1]] != NO_ROW; length++)
+        g->path[length] = g->towards_root[g->path[length - 1]];
     uint64_t parent = MCX_NONE;
     while (length-- > 0)
         parent = TABLE_ENSURE(g->contexts, KEY(parent, g->path[length]), .parent = parent,
@@ -76,18 +132,13 @@ static void climb(struct guesser *g, size_t length, size_t function, uint64_t co
 
 void guess_paths(struct mcx_profile *profile, const uint64_t self[])
 {
-    if (profile->arc_count > 1)
-        qsort(profile->arcs, profile->arc_count, sizeof *profile->arcs, compare_arcs);
     struct guesser g = {
         .arcs = profile->arcs,
-        .first_arc = xcalloc(profile->function_count + 1, sizeof *g.first_arc),
+        .towards_root = find_ways_to_roots(profile),
         .on_path = xcalloc(profile->function_count, sizeof *g.on_path),
         .smallest_part = profile->run.total / SMALLEST_PART_ONE_IN,
     };
-    for (size_t i = 0; i < profile->arc_count; i++)
-        g.first_arc[profile->arcs[i].callee + 1]++;
-    for (size_t i = 0; i < profile->function_count; i++)
-        g.first_arc[i + 1] += g.first_arc[i];
+    g.first_arc = index_arcs(profile, false);
     for (size_t i = 0; i < profile->function_count; i++)
         if (self[i] > 0)
             climb(&g, 0, i, self[i]);
@@ -95,5 +146,6 @@ void guess_paths(struct mcx_profile *profile, const uint64_t self[])
     profile->context_count = g.contexts.count;
     profile->contexts = table_release(&g.contexts.any);
     free(g.first_arc);
+    free(g.towards_root);
     free(g.on_path);
 }

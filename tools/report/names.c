@@ -13,8 +13,8 @@
 
 // The functions that would be shown under one name.
 struct namesakes {
-    const char *with_parameters; // the first one's
-    bool parameters_differ;
+    const char *longer; // the first one's name in more detail
+    bool differ;
 };
 
 const char *one_line(const char *text)
@@ -80,24 +80,22 @@ static struct key name_key(const struct function *function)
                function->kind == FUNCTION_INLINED);
 }
 
-static const char *with_parameters(const struct function *function, const char *demangled)
+// Gives more detail to each set of namesakes that it would tell apart.
+static void add_detail(struct model *model, char *const demangled[], enum name_detail detail)
 {
-    return with_suffix(function, spell(function, demangled, NAME_PARAMETERS));
-}
-
-static void add_parameters_to_overloads(struct model *model, char *const demangled[])
-{
-    TABLE(struct namesakes) groups = {0};
+    TABLE(struct namesakes) sets = {0};
     struct function *functions = model->functions.rows;
+    const char **longer = xcalloc(model->functions.count, sizeof *longer);
     for (size_t i = 0; i < model->functions.count; i++) {
-        const char *name = with_parameters(&functions[i], demangled[i]);
-        size_t row = TABLE_ENSURE(groups, name_key(&functions[i]), name, false);
-        groups.rows[row].parameters_differ |= groups.rows[row].with_parameters != name;
+        longer[i] = with_suffix(&functions[i], spell(&functions[i], demangled[i], detail));
+        size_t row = TABLE_ENSURE(sets, name_key(&functions[i]), longer[i], false);
+        sets.rows[row].differ |= sets.rows[row].longer != longer[i];
     }
     for (size_t i = 0; i < model->functions.count; i++)
-        if (groups.rows[table_find(&groups.any, name_key(&functions[i]))].parameters_differ)
-            functions[i].name = with_parameters(&functions[i], demangled[i]);
-    table_free(&groups.any);
+        if (sets.rows[table_find(&sets.any, name_key(&functions[i]))].differ)
+            functions[i].name = longer[i];
+    free(longer);
+    table_free(&sets.any);
 }
 
 static void number_namesakes(struct model *model)
@@ -117,7 +115,7 @@ void name_functions(struct model *model, enum name_style style)
     char **demangled = demangle_functions(model);
     for (size_t i = 0; i < model->functions.count; i++) {
         struct function *function = &model->functions.rows[i];
-        const char *brief = with_suffix(function, spell(function, demangled[i], NAME_ARGUMENTS));
+        const char *brief = with_suffix(function, spell(function, demangled[i], NAME_BRIEF));
         function->stem = intern_and_free(spell(function, demangled[i], NAME_STEM));
         function->full_name =
             is_cpp(function, demangled[i]) ? with_suffix(function, xstrdup(demangled[i])) : brief;
@@ -125,8 +123,10 @@ void name_functions(struct model *model, enum name_style style)
         if (style == NAMES_SHORT)
             function->name = brief;
     }
-    if (style == NAMES_SHORT)
-        add_parameters_to_overloads(model, demangled);
+    if (style == NAMES_SHORT) {
+        add_detail(model, demangled, NAME_PARAMETERS);
+        add_detail(model, demangled, NAME_SCOPES);
+    }
     number_namesakes(model);
     for (size_t i = 0; i < model->functions.count; i++)
         free(demangled[i]);

@@ -7,7 +7,7 @@
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
 
-enum { MAX_KEPT_ARGUMENTS = 18, MAX_KEPT_PARAMETERS = 48 };
+enum { MAX_KEPT_ARGUMENTS = 18, MAX_KEPT_PARAMETERS = 48, MAX_SCOPED_NAME = 40 };
 
 struct shortener {
     const char *start;
@@ -154,13 +154,36 @@ static void copy_description(struct shortener *s)
         copy_up_to(s, end);
 }
 
+// Where the scope after the one at `at` starts, or NULL.
+static char *next_scope(char *at)
+{
+    for (size_t depth = 0; *at && *at != '(' && !after_operator(at, at); at++) {
+        depth += *at == '<';
+        depth -= *at == '>';
+        if (depth == 0 && mcx_after(at, "::"))
+            return at + 2;
+    }
+    return NULL;
+}
+
+// The end of a long name says most. A class stays with its method, and a function with its lambda.
+static void drop_outer_scopes(char *name)
+{
+    if (strcspn(name, "(") <= MAX_SCOPED_NAME)
+        return;
+    char *kept = name;
+    for (char *next; (next = next_scope(kept)) && *next != '{' && next_scope(next);)
+        kept = next;
+    memmove(name, kept, strlen(kept) + 1);
+}
+
 static void copy_name(struct shortener *s)
 {
     size_t name_start = s->length;
     while (s->at && *s->at) {
         if (*s->at == '(' && !mcx_after(s->at, "(anonymous namespace)::")) {
             const char *end = after_parameters(s);
-            if (s->detail == NAME_PARAMETERS && end && !*end)
+            if (s->detail >= NAME_PARAMETERS && end && !*end)
                 copy_parameters(s, end);
             s->at = end;
         } else if (*s->at == ' ') {
@@ -172,8 +195,6 @@ static void copy_name(struct shortener *s)
             copy_piece(s);
         }
     }
-    if (s->length == name_start)
-        s->at = NULL;
 }
 
 char *short_name(const char *demangled, enum name_detail detail)
@@ -182,11 +203,12 @@ char *short_name(const char *demangled, enum name_detail detail)
     char *out = xcalloc(strlen(demangled) + 1, 1);
     struct shortener s = {demangled, demangled, out, 0, detail};
     copy_description(&s);
+    size_t name_start = s.length;
     copy_name(&s);
-    if (!s.at) {
-        s.length = 0;
-        put(&s, demangled, strlen(demangled));
-    }
+    if (!s.at || s.length == name_start)
+        return memcpy(out, demangled, strlen(demangled) + 1);
     out[s.length] = '\0';
+    if (detail == NAME_BRIEF || detail == NAME_PARAMETERS)
+        drop_outer_scopes(out + name_start);
     return out;
 }

@@ -3,9 +3,10 @@
 #define MCX_REPORT_SHORT_NAME_H
 
 enum name_detail {
-    NAME_STEM,       // std::vector::push_back
-    NAME_ARGUMENTS,  // std::vector<...>::push_back, keeping template arguments that are brief
-    NAME_PARAMETERS, // std::vector<...>::push_back(int const&)
+    NAME_STEM,       // nanoflann::KDTreeSingleIndexAdaptor::searchLevel
+    NAME_BRIEF,      // KDTreeSingleIndexAdaptor<...>::searchLevel; brief arguments and scopes stay
+    NAME_PARAMETERS, // the same, with (float const*)
+    NAME_SCOPES,     // the same, with every scope
 };
 
 // Return types, ABI tags and inline or anonymous namespaces are always dropped.

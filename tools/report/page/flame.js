@@ -11,6 +11,7 @@
 const ROW_HEIGHT = 22;
 const MIN_FRAME_WIDTH = 1.5;
 const MIN_LABEL_WIDTH = 30;
+const LETTER_WIDTH = 6.5;
 const MAX_FRAMES = 20000;
 
 /** @type {Map<?Context, Context[]>} */
@@ -58,6 +59,13 @@ function shadeOf(name) {
   let hash = 0;
   for (let i = 0; i < name.length; i++) hash = (hash * 31 + name.charCodeAt(i)) % 1009;
   return (hash % 21) / 10 - 1;
+}
+
+/** Drops outer scopes until the name fits. @type {(name: string, width: number) => string} */
+function fitted(name, width) {
+  const scope = /^[\w.]+(<[^<>]*>)?::/;
+  while (LETTER_WIDTH * (name.length + 1) > width && scope.test(name)) name = name.replace(scope, "");
+  return name;
 }
 
 /** @type {(frame: Frame) => HTMLElement[]} */
@@ -154,8 +162,9 @@ class FlameGraph {
     box.style.top = row * ROW_HEIGHT + "px";
     box.style.width = Math.max(width - 1, 1) + "px";
     box.style.setProperty("--shade", String(shadeOf(name)));
-    if (width >= MIN_LABEL_WIDTH) box.append(name);
-    if (width >= 7 * name.length + 56) box.append(make("span", "", percent(frame.total)));
+    if (width >= MIN_LABEL_WIDTH) box.append(fitted(name, width));
+    if (width >= LETTER_WIDTH * (name.length + 9))
+      box.append(make("span", "", percent(frame.total)));
     onActivate(box, () => this.activate(frame));
     if (width < MIN_LABEL_WIDTH) box.tabIndex = -1;
     this.drawn.set(box, frame);

@@ -39,7 +39,9 @@ function costThrough(matches) {
 /** @type {(text: string) => void} */
 function search(text) {
   const wanted = text.trim().toLowerCase();
-  const found = profile.functions.filter((func) => func.name.toLowerCase().includes(wanted));
+  const found = profile.functions.filter((func) =>
+    `${func.name} ${origin(func)}`.toLowerCase().includes(wanted),
+  );
   flame.matches = wanted ? new Set(found) : null;
   flame.paint();
   functions.setRows(found);

@@ -6,7 +6,7 @@ function buildSummary() {
   const calls = profile.functions.reduce((sum, func) => sum + func.calls, 0);
   const threads = profile.threads.reduce((sum, thread) => sum + thread.threads, 0);
   const figures = [
-    [title + " shown", cost(profile.total)],
+    [title, cost(profile.total)],
     ["Profiling overhead", profile.overhead > 0 && cost(profile.overhead)],
     ["Elapsed", profile.wall_ns > 0 && duration(profile.wall_ns)],
     ["Calls", count(calls)],

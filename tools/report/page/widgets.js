@@ -44,7 +44,9 @@ function shareBar(amount, whole) {
 
 /** @type {(func: Func) => (Node|string)[]} */
 function functionLabel(func) {
-  return [make("i", "swatch " + func.kind), func.name, make("span", "tag", origin(func))];
+  const name = make("span", "", func.name);
+  name.title = func.name;
+  return [make("i", "swatch " + func.kind), name, make("span", "tag", origin(func))];
 }
 
 /** @template Row */
