@@ -141,7 +141,7 @@ try_build() {
 }
 
 for line in "${header[@]}"; do
-    [[ $line =~ ^(flags|needs|only|env|exit|calls|arcs|shares|counted)[[:] ]] ||
+    [[ $line =~ ^(flags|needs|only|env|exit|calls|arcs|shares|counted)[:[] ]] ||
         fail "unknown expectation: $line"
 done
 field needs

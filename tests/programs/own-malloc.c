@@ -20,18 +20,18 @@ KEEP void *malloc(size_t size)
     return block;
 }
 
-KEEP void *calloc(size_t count, size_t size)
+KEEP void *calloc(size_t nmemb, size_t size)
 {
-    return malloc(count * size);
+    return malloc(nmemb * size);
 }
 
-KEEP void *realloc(void *old, size_t size)
+KEEP void *realloc(void *ptr, size_t size)
 {
     void *block = malloc(size);
-    return old ? memmove(block, old, size) : block;
+    return ptr ? memmove(block, ptr, size) : block;
 }
 
-KEEP void free(__attribute__((unused)) void *block)
+KEEP void free(__attribute__((unused)) void *ptr)
 {
     EFFECT();
 }

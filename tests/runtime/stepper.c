@@ -1,36 +1,13 @@
-// Runs a program under ptrace, and sends it SIGUSR1 at the instructions that it asks for.
-#include "../programs/scenario.h"
+// Runs a program, and sends it SIGUSR1 at the instructions that it asks for.
 #include "stepping.h"
+#include "tracee.h"
 
-#include <sys/ptrace.h>
-#include <sys/user.h>
-
-#ifdef __x86_64__
-#define REGISTER(name) r##name
-#else
-#define REGISTER(name) e##name
-#endif
-
-enum { BREAKPOINT = 0xcc, RDTSC = 0x310f, CYCLES_BETWEEN_READINGS = 30 };
-
-static pid_t child;
-static struct user_regs_struct now;
-
-// Returns the signal that stopped the child. Exits when the child does.
-static int await(void)
-{
-    int status;
-    CHECK(waitpid(child, &status, 0) == child);
-    if (!WIFSTOPPED(status))
-        exit(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
-    CHECK(ptrace(PTRACE_GETREGS, child, NULL, &now) == 0);
-    return WSTOPSIG(status);
-}
+enum { CYCLES_BETWEEN_READINGS = 30 };
 
 static void run_to_breakpoint(long number)
 {
     do
-        CHECK(ptrace(PTRACE_CONT, child, NULL, number) == 0);
+        CHECK(ptrace(PTRACE_CONT, tracee, NULL, number) == 0);
     while ((number = await()) != SIGTRAP);
 }
 
@@ -39,34 +16,25 @@ static void step(void)
 {
     int number;
     do {
-        CHECK(ptrace(PTRACE_SINGLESTEP, child, NULL, NULL) == 0);
+        CHECK(ptrace(PTRACE_SINGLESTEP, tracee, NULL, NULL) == 0);
         number = await();
     } while (number > SIGSYS);
     CHECK(number == SIGTRAP);
 }
 
-static unsigned next_code(void)
-{
-    return ptrace(PTRACE_PEEKTEXT, child, now.REGISTER(ip), NULL) & 0xffff;
-}
-
 static bool at_end(void)
 {
-    return (next_code() & 0xff) == BREAKPOINT;
+    return next_code(1) == BREAKPOINT;
 }
 
 static void interrupt_once(int steps)
 {
-    uint64_t counter = (uint64_t)(uint32_t)now.REGISTER(dx) << 32 | (uint32_t)now.REGISTER(cx);
+    uint64_t counter = (uint64_t)(uint32_t)REGISTER(dx) << 32 | (uint32_t)REGISTER(cx);
     for (; steps > 0 && !at_end(); steps--) {
-        const bool reads_counter = next_code() == RDTSC;
+        const bool reads_counter = next_code(2) == RDTSC;
         step();
-        if (reads_counter) {
-            counter += CYCLES_BETWEEN_READINGS;
-            now.REGISTER(ax) = (uint32_t)counter; // NOLINT(bugprone-narrowing-conversions)
-            now.REGISTER(dx) = counter >> 32;     // NOLINT(bugprone-narrowing-conversions)
-            CHECK(ptrace(PTRACE_SETREGS, child, NULL, &now) == 0);
-        }
+        if (reads_counter)
+            give_counter(counter += CYCLES_BETWEEN_READINGS);
     }
     run_to_breakpoint(at_end() ? 0 : SIGUSR1);
 }
@@ -74,18 +42,18 @@ static void interrupt_once(int steps)
 static bool is_blocked(void)
 {
     uint64_t mask;
-    CHECK(ptrace(PTRACE_GETSIGMASK, child, sizeof mask, &mask) == 0);
+    CHECK(ptrace(PTRACE_GETSIGMASK, tracee, sizeof mask, &mask) == 0);
     return mask >> (SIGUSR1 - 1) & 1;
 }
 
 static void interrupt_everywhere(void)
 {
     for (; !at_end(); step()) {
-        const struct user_regs_struct before = now;
+        const unsigned long ip = REGISTER(ip), sp = REGISTER(sp);
         if (is_blocked())
             continue;
         run_to_breakpoint(SIGUSR1);
-        while (now.REGISTER(ip) != before.REGISTER(ip) || now.REGISTER(sp) != before.REGISTER(sp))
+        while ((unsigned long)REGISTER(ip) != ip || (unsigned long)REGISTER(sp) != sp)
             step();
     }
     run_to_breakpoint(0);
@@ -94,17 +62,10 @@ static void interrupt_everywhere(void)
 int main(int argc, char **argv)
 {
     CHECK(argc > 1);
-    child = fork();
-    if (child == 0) {
-        if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
-            _exit(77);
-        CHECK(execv(argv[1], argv + 1) == 0);
-    }
-    await();
-    CHECK(ptrace(PTRACE_SETOPTIONS, child, NULL, PTRACE_O_EXITKILL) == 0);
+    start_tracee(argv + 1, PR_TSC_ENABLE);
     run_to_breakpoint(0);
     for (;;) {
-        const int request = (int)now.REGISTER(ax);
+        const int request = (int)REGISTER(ax);
         if (request >= 0)
             interrupt_once(request);
         else if (request == AT_EVERY_STEP)

@@ -86,6 +86,7 @@ HELPER void on_server(void *(*routine)(void *))
 UNHOOKED static bool work_step(const char *step)
 {
     STEP("work", work(NULL));
+    STEP("slow", slow());
     STEP("unwanted", unwanted());
     STEP("sleep", sleeper());
     STEP("thread-work", on_server(work));
