@@ -9,10 +9,15 @@ static unsigned section_header_size(const struct mcx_elf *elf)
     return elf->word == 8 ? sizeof(Elf64_Shdr) : sizeof(Elf32_Shdr);
 }
 
-static const char *string_at(struct mcx_cursor strings, uint64_t offset)
+// With a NUL at its end, a name can be taken from a table without measuring it.
+static bool is_string_table(const struct mcx_cursor *strings)
 {
-    mcx_cursor_take(&strings, offset);
-    return mcx_cursor_string(&strings);
+    return mcx_cursor_left(strings) > 0 && strings->end[-1] == '\0';
+}
+
+static const char *string_at(const struct mcx_cursor *strings, uint64_t offset)
+{
+    return offset < mcx_cursor_left(strings) ? (const char *)strings->at + offset : "";
 }
 
 static const char *open_sections(struct mcx_elf *elf, uint64_t offset, uint64_t count,
@@ -38,7 +43,8 @@ static const char *open_sections(struct mcx_elf *elf, uint64_t offset, uint64_t 
     if (elf->sections.failed)
         return "truncated ELF file: the section table is cut short";
     elf->section_count = (size_t)count;
-    if (mcx_elf_section_at(elf, (size_t)names_index, &section))
+    if (mcx_elf_section_at(elf, (size_t)names_index, &section) &&
+        is_string_table(&section.contents))
         elf->section_names = section.contents;
     return NULL;
 }
@@ -77,7 +83,7 @@ bool mcx_elf_section_at(const struct mcx_elf *elf, size_t index, struct mcx_elf_
         return false;
     uint64_t size = section_header_size(elf);
     struct mcx_cursor header = mcx_cursor_slice(&elf->sections, index * size, size);
-    section->name = string_at(elf->section_names, mcx_cursor_uint(&header, 4));
+    section->name = string_at(&elf->section_names, mcx_cursor_uint(&header, 4));
     section->type = (uint32_t)mcx_cursor_uint(&header, 4);
     section->flags = mcx_cursor_uint(&header, elf->word);
     section->address = mcx_cursor_uint(&header, elf->word);
@@ -110,8 +116,7 @@ bool mcx_elf_symbols(const struct mcx_elf *elf, uint32_t type, struct mcx_elf_sy
         if (!mcx_elf_section_at(elf, section.link, &section))
             return false;
         symbols->names = section.contents;
-        // With a NUL at its end, a name can be taken from the table without measuring it.
-        return mcx_cursor_left(&symbols->names) > 0 && symbols->names.end[-1] == '\0';
+        return is_string_table(&symbols->names);
     }
     return false;
 }
@@ -119,8 +124,7 @@ bool mcx_elf_symbols(const struct mcx_elf *elf, uint32_t type, struct mcx_elf_sy
 bool mcx_elf_next_symbol(struct mcx_elf_symbols *symbols, struct mcx_elf_symbol *symbol)
 {
     struct mcx_cursor *table = &symbols->table;
-    struct mcx_cursor name = mcx_cursor_slice(&symbols->names, mcx_cursor_uint(table, 4), 1);
-    symbol->name = name.failed ? "" : (const char *)name.at;
+    symbol->name = string_at(&symbols->names, mcx_cursor_uint(table, 4));
     if (symbols->word == 4) {
         symbol->address = mcx_cursor_uint(table, 4);
         symbol->size = mcx_cursor_uint(table, 4);
@@ -170,10 +174,14 @@ bool mcx_elf_build_id_in_notes(struct mcx_cursor notes, char hex[MCX_BUILD_ID_SI
 
 bool mcx_elf_build_id(const struct mcx_elf *elf, char hex[MCX_BUILD_ID_SIZE])
 {
+    // Sections that overlap could make the search quadratic, so no more is read than the file has.
+    struct mcx_cursor allowance = elf->file;
     struct mcx_elf_section section;
     hex[0] = '\0';
     for (size_t i = 0; mcx_elf_section_at(elf, i, &section); i++)
-        if (section.type == SHT_NOTE && mcx_elf_build_id_in_notes(section.contents, hex))
+        if (section.type == SHT_NOTE &&
+            mcx_cursor_take(&allowance, mcx_cursor_left(&section.contents)) &&
+            mcx_elf_build_id_in_notes(section.contents, hex))
             return true;
     return false;
 }

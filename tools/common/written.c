@@ -51,8 +51,8 @@ static char *expand(const char *pattern, pid_t pid)
 // An MPI rank adds its number to the name. Takes `base`.
 static char *fresh_file(char *base, struct timespec mark)
 {
-    static const char *const ranks[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-                                        "MV2_COMM_WORLD_RANK", "SLURM_PROCID"};
+    static const char *const ranks[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK",   "PMI_RANK",
+                                        "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "SLURM_PROCID"};
     char *found = NULL;
     for (size_t i = 0; !found && i < sizeof ranks / sizeof *ranks; i++) {
         const char *rank = getenv(ranks[i]);
