@@ -1,0 +1,44 @@
+#include "tools/check/checks.h"
+
+static const struct {
+    const char *name;
+    void (*run)(struct findings *findings, struct subject *subject);
+} checks[] = {
+    {"build", check_build},       {"runtime", check_runtime},     {"hooks", check_hooks},
+    {"symbols", check_symbols},   {"companion", check_companion}, {"time", check_time},
+    {"arcs", check_arcs},         {"rates", check_rates},         {"total", check_total},
+    {"overhead", check_overhead}, {"samples", check_samples},     {"coverage", check_coverage},
+    {"losses", check_losses},     {"clones", check_clones},
+};
+
+double gprof_total(const struct mcx_gmon *gmon)
+{
+    return gmon->histogram_count ? share(gmon->ticks, gmon->histograms[0].rate) : 0;
+}
+
+// `gprof -s` drops our mark but keeps our bins, which are narrower than glibc's.
+static bool is_ours(const struct mcx_gmon *gmon)
+{
+    const struct mcx_gmon_histogram *first = gmon->histograms;
+    return gmon->run_id || (gmon->histogram_count && first->high - first->low == 2);
+}
+
+void check_profile(struct findings *findings, const struct input *input, const struct run *run,
+                   double stated_cpu)
+{
+    struct subject subject = {
+        .input = input,
+        .program = &input->program,
+        .gmon = &input->gmon,
+        .companion = input->companion_state == COMPANION_MATCHES ? &input->companion : NULL,
+        .run = run,
+        .linkage = linkage_of(&input->program),
+        .stated_cpu = stated_cpu,
+        .ours = is_ours(&input->gmon),
+        .library = input->module != 0,
+    };
+    for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
+        findings->check = checks[i].name;
+        checks[i].run(findings, &subject);
+    }
+}

@@ -1,0 +1,71 @@
+// The checks of a profile. Each adds at least one finding, unless it has nothing to look at.
+#ifndef MCX_CHECK_CHECKS_H
+#define MCX_CHECK_CHECKS_H
+
+#include "tools/check/findings.h"
+#include "tools/check/linkage.h"
+#include "tools/common/input.h"
+#include "tools/common/run.h"
+
+struct subject {
+    const struct input *input;
+    const struct binary *program;
+    const struct mcx_gmon *gmon;
+    const struct mcx_profile *companion; // NULL unless it belongs to this gmon.out
+    const struct run *run;               // NULL without --run
+    struct linkage linkage;
+    double stated_cpu; // seconds, from --cpu-time; else 0
+    bool ours;         // written by our runtime, even if gprof has summed it since
+    bool library;      // the file of a shared library, which holds only part of the run
+    bool other_build;  // set by check_build: addresses then mean nothing
+};
+
+// Runs them all. The input must have a program.
+void check_profile(struct findings *findings, const struct input *input, const struct run *run,
+                   double stated_cpu);
+
+// What gprof prints as the total, in the first histogram's unit.
+double gprof_total(const struct mcx_gmon *gmon);
+
+static inline double seconds(uint64_t ns)
+{
+    return (double)ns / 1e9;
+}
+
+static inline double share(uint64_t part, uint64_t whole)
+{
+    return whole ? (double)part / (double)whole : 0;
+}
+
+// program.c: how the program was built and run.
+void check_exit(struct findings *findings, const struct run *run);
+void check_runtime(struct findings *findings, struct subject *subject);
+void check_hooks(struct findings *findings, struct subject *subject);
+void check_symbols(struct findings *findings, struct subject *subject);
+
+// Says why there is no profile. `program` is NULL if it is no ELF file, and `run` without --run.
+void explain_absence(struct findings *findings, const struct binary *program,
+                     const struct run *run);
+
+// build.c
+void check_build(struct findings *findings, struct subject *subject);
+
+// records.c: whether the files are whole, and agree.
+void check_companion(struct findings *findings, struct subject *subject);
+void check_time(struct findings *findings, struct subject *subject);
+void check_arcs(struct findings *findings, struct subject *subject);
+void check_rates(struct findings *findings, struct subject *subject);
+void check_losses(struct findings *findings, struct subject *subject);
+
+// total.c
+void check_total(struct findings *findings, struct subject *subject);
+
+// precision.c: how rough the times are.
+void check_overhead(struct findings *findings, struct subject *subject);
+void check_samples(struct findings *findings, struct subject *subject);
+void check_coverage(struct findings *findings, struct subject *subject);
+
+// clones.c
+void check_clones(struct findings *findings, struct subject *subject);
+
+#endif

@@ -1,0 +1,138 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/check/checks.h"
+#include "tools/common/alloc.h"
+#include "tools/common/demangle.h"
+
+// Of the time or of the calls. Below the first, a misnamed clone is only noted.
+static const double WARNING_SHARE = 0.01;
+static const double ERROR_SHARE = 0.20;
+
+struct use {
+    uint64_t ticks, calls;
+};
+
+struct damage {
+    struct use all;
+    uint64_t certain_ticks;
+    size_t clones;
+    const struct symbol *worst;
+};
+
+// gprof keeps or drops names such as f.constprop.0 and f.1 by what follows them in the file.
+static bool is_surely_dropped(const char *name)
+{
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+        if (strncmp(dot, ".constprop.", 11) != 0 && strncmp(dot, ".clone.", 7) != 0 &&
+            !(dot[1] >= '0' && dot[1] <= '9'))
+            return true;
+    return strchr(name, '$');
+}
+
+// One entry for each symbol, and a last for addresses in none.
+static struct use *tally(const struct mcx_gmon *gmon, const struct symbols *symbols)
+{
+    struct use *uses = xcalloc(symbols->count + 1, sizeof *uses);
+    const struct symbol *none = symbols->items + symbols->count;
+    for (size_t i = 0; i < gmon->histogram_count; i++) {
+        for (uint32_t index = 0; index < gmon->histograms[i].bin_count; index++) {
+            struct mcx_gmon_bin bin = mcx_gmon_bin_at(&gmon->histograms[i], index);
+            const struct symbol *symbol =
+                bin.ticks ? symbols_find(symbols, bin.low + (bin.high - bin.low) / 2) : NULL;
+            uses[(symbol ? symbol : none) - symbols->items].ticks += bin.ticks;
+        }
+    }
+    for (size_t i = 0; i < gmon->arc_count; i++) {
+        const struct symbol *symbol = symbols_find(symbols, gmon->arcs[i].to);
+        uses[(symbol ? symbol : none) - symbols->items].calls += gmon->arcs[i].calls;
+    }
+    return uses;
+}
+
+static struct damage assess(const struct mcx_gmon *gmon, const struct symbols *symbols)
+{
+    struct use *uses = tally(gmon, symbols);
+    struct damage damage = {0};
+    struct use worst = {0};
+    for (size_t i = 0; i < symbols->count; i++) {
+        struct use use = uses[i];
+        if (!symbols->items[i].gprof_drops || (!use.ticks && !use.calls))
+            continue;
+        damage.clones++;
+        damage.all.ticks += use.ticks;
+        damage.all.calls += use.calls;
+        damage.certain_ticks += is_surely_dropped(symbols->items[i].name) ? use.ticks : 0;
+        if (use.ticks > worst.ticks || (use.ticks == worst.ticks && use.calls > worst.calls)) {
+            worst = use;
+            damage.worst = &symbols->items[i];
+        }
+    }
+    free(uses);
+    return damage;
+}
+
+static const char *blamed_for(const struct symbols *symbols, const struct symbol *clone)
+{
+    while (clone > symbols->items && clone->gprof_drops)
+        clone--;
+    return clone->gprof_drops ? "nothing" : clone->name;
+}
+
+static void found_misnamed(struct findings *findings, const struct subject *subject,
+                           const struct damage *damage)
+{
+    double time = share(damage->all.ticks, subject->gmon->ticks);
+    double calls = share(damage->all.calls, subject->gmon->calls);
+    enum severity severity = SEVERITY_NOTE;
+    if (share(damage->certain_ticks, subject->gmon->ticks) >= ERROR_SHARE)
+        severity = SEVERITY_ERROR;
+    else if (time >= WARNING_SHARE || calls >= WARNING_SHARE)
+        severity = SEVERITY_WARNING;
+
+    char *clone = demangle(damage->worst->name);
+    char *blamed = demangle(blamed_for(&subject->program->symbols, damage->worst));
+    found(findings, severity, "misnamed",
+          "%zu compiler clones have %.1f%% of the time and %.1f%% of the calls: gprof %s %s as %s",
+          damage->clones, 100 * time, 100 * calls,
+          is_surely_dropped(damage->worst->name) ? "shows" : "may show", clone, blamed);
+    free(clone);
+    free(blamed);
+    cause(findings, "gprof drops local symbols with a dot, and blames the function before them.");
+    fix(findings, "Read the profile with mcountx-report, or %s.",
+        subject->ours ? "run the unstripped program, so that mcountx can see its clones"
+                      : "link with -lmcountx, which folds each clone into its original");
+    figure(findings, "clones", (double)damage->clones);
+    figure(findings, "time_share", time);
+    figure(findings, "call_share", calls);
+}
+
+static size_t count_folded(const struct subject *subject)
+{
+    const struct mcx_profile *profile = subject->companion;
+    size_t count = 0;
+    for (size_t i = 0; profile && i < profile->function_count; i++) {
+        const struct mcx_function *function = &profile->functions[i];
+        const struct symbol *symbol = symbols_find(&subject->program->symbols, function->address);
+        count += function->module == subject->input->module && symbol && symbol->gprof_drops;
+    }
+    return count;
+}
+
+void check_clones(struct findings *findings, struct subject *subject)
+{
+    if (subject->other_build || subject->program->symbols.stripped)
+        return;
+    struct damage damage = assess(subject->gmon, &subject->program->symbols);
+    size_t folded = count_folded(subject);
+    if (damage.worst) {
+        found_misnamed(findings, subject, &damage);
+    } else if (folded) {
+        found(findings, SEVERITY_NOTE, "folded",
+              "gprof shows %zu compiler clones under their originals or their callers", folded);
+        fix(findings, "mcountx-report shows them under their own names.");
+        figure(findings, "clones", (double)folded);
+    } else {
+        found_ok(findings, "no compiler clone is misnamed");
+    }
+}

@@ -1,0 +1,236 @@
+// mcountx-check: says whether a profile can be trusted, and what to do if not.
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/check/checks.h"
+#include "tools/check/launch.h"
+#include "tools/check/print.h"
+#include "tools/check/self_test.h"
+#include "tools/common/terminal.h"
+
+#define SEE_HELP " (see mcountx-check --help)"
+
+struct options {
+    bool json;
+    bool self_test;
+    double cpu_time;
+    const char *launcher;
+    char **command; // after --run
+    const char *files[2];
+    size_t file_count;
+};
+
+static const char usage[] =
+    "Usage: mcountx-check [OPTION...] [PROGRAM [GMON]]\n"
+    "       mcountx-check [OPTION...] --run PROGRAM [ARG...]\n"
+    "       mcountx-check [OPTION...] --self-test\n"
+    "Say whether a profile, from mcountx or glibc, can be trusted, and what to do if not.\n"
+    "The defaults are a.out and gmon.out. With no arguments and no gmon.out, test the machine.\n"
+    "\n"
+    "      --run PROGRAM [ARG...]  run it and measure its CPU time, then test its profile\n"
+    "      --self-test             test this machine's clock, hooks and sampler\n"
+    "      --cpu-time SECONDS      the run's true CPU time, user plus system\n"
+    "      --launcher COMMAND      start programs through COMMAND, such as an emulator\n"
+    "      --json                  print the findings as JSON\n"
+    "  -h, --help                  print this help\n"
+    "  -v, --version               print the version\n"
+    "\n"
+    "Exit status: 0 if sane (warnings allowed), 1 if not, 2 for bad usage or unreadable input.\n";
+
+static _Noreturn void print_and_exit(const char *text)
+{
+    fputs(text, stdout);
+    finish_output(stdout, "standard output");
+    exit(EXIT_SUCCESS);
+}
+
+static double parse_seconds(const char *text)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (*end || !isfinite(value) || value <= 0)
+        die("--cpu-time takes a number of seconds above 0, not '%s'", text);
+    return value;
+}
+
+static void add_file(struct options *options, const char *path)
+{
+    if (options->file_count == 2)
+        die("one program and one profile at a time: '%s' is one too many" SEE_HELP, path);
+    options->files[options->file_count++] = path;
+}
+
+static void parse(struct options *options, int argc, char **argv)
+{
+    enum { OPERAND = 1, RUN, SELF_TEST, CPU_TIME, LAUNCHER, JSON };
+    static const struct option known[] = {
+        {"run", no_argument, NULL, RUN},
+        {"self-test", no_argument, NULL, SELF_TEST},
+        {"cpu-time", required_argument, NULL, CPU_TIME},
+        {"launcher", required_argument, NULL, LAUNCHER},
+        {"json", no_argument, NULL, JSON},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {0},
+    };
+    for (int at = 1, code; (code = getopt_long(argc, argv, "-:hv", known, NULL)) >= 0;
+         at = optind) {
+        switch (code) {
+        case OPERAND:
+            add_file(options, optarg);
+            break;
+        case RUN: // the rest belongs to the program
+            options->command = argv + optind + (optind < argc && strcmp(argv[optind], "--") == 0);
+            return;
+        case SELF_TEST:
+            options->self_test = true;
+            break;
+        case CPU_TIME:
+            options->cpu_time = parse_seconds(optarg);
+            break;
+        case LAUNCHER:
+            options->launcher = optarg;
+            break;
+        case JSON:
+            options->json = true;
+            break;
+        case 'h':
+            print_and_exit(usage);
+        case 'v':
+            print_and_exit("mcountx-check (mcountx) " PACKAGE_VERSION "\n");
+        case ':':
+            die("%s needs a value" SEE_HELP, argv[at]);
+        default:
+            die("unknown option '%s'" SEE_HELP, argv[at]);
+        }
+    }
+    while (optind < argc)
+        add_file(options, argv[optind++]);
+}
+
+static void refuse_conflicts(const struct options *options)
+{
+    bool names_profile = options->file_count > 0 || options->cpu_time > 0;
+    if (options->self_test && (names_profile || options->command))
+        die("--self-test takes no program, profile or CPU time" SEE_HELP);
+    if (options->command && names_profile)
+        die("--run finds the profile and the CPU time itself" SEE_HELP);
+    if (options->command && !options->command[0])
+        die("--run needs a program" SEE_HELP);
+    if (options->command && options->command[0][0] == '-')
+        die("options go before --run, and the program after it" SEE_HELP);
+}
+
+static int conclude(const struct options *options, struct heading heading,
+                    struct findings *findings)
+{
+    (options->json ? print_json : print_text)(&heading, findings);
+    finish_output(stdout, "standard output");
+    int status = findings_count(findings, SEVERITY_ERROR) ? EXIT_FAILURE : EXIT_SUCCESS;
+    findings_free(findings);
+    return status;
+}
+
+// Where there is no profile, the program may show why.
+static void explain(struct findings *findings, const char *path, const struct run *run)
+{
+    struct binary program;
+    struct mcx_error ignored;
+    explain_absence(findings, binary_open(&program, path, &ignored) ? &program : NULL, run);
+    binary_close(&program);
+}
+
+static void load(struct input *input, const char *program, const char *gmon)
+{
+    struct mcx_error error;
+    if (input_open(input, program, gmon, &error))
+        return;
+    struct findings findings = {0};
+    if (access(gmon, F_OK) != 0)
+        explain(&findings, program, NULL);
+    if (findings.count)
+        die("%s: %s. %s", error.message, findings.items->summary, findings.items->fix);
+    struct binary binary;
+    struct mcx_error earlier;
+    die("%s", binary_open(&binary, program, &earlier) ? error.message : earlier.message);
+}
+
+static int test_input(const struct options *options, struct input *input, const struct run *run,
+                      struct findings *findings)
+{
+    if (!input->has_program)
+        die("%s", input->program_error.message);
+    check_profile(findings, input, run, options->cpu_time);
+    struct heading heading = {run ? "run" : "profile", input->program.path, input->gmon_path};
+    int status = conclude(options, heading, findings);
+    input_close(input);
+    return status;
+}
+
+static int test_files(const struct options *options)
+{
+    struct input input;
+    struct findings findings = {0};
+    load(&input, options->files[0], options->files[1]);
+    return test_input(options, &input, NULL, &findings);
+}
+
+// What was run may be a script or a wrapper: our profile says which program wrote it.
+static void follow_wrapper(struct input *input)
+{
+    const struct mcx_profile *profile = &input->companion;
+    if (input->companion_state != COMPANION_MATCHES)
+        return;
+    const char *build_id = profile->strings + profile->modules[0].build_id;
+    struct binary writer;
+    if ((!input->has_program || strcmp(build_id, input->program.build_id) != 0) &&
+        binary_open(&writer, profile->strings + profile->modules[0].path, &input->program_error)) {
+        binary_close(&input->program);
+        input->program = writer;
+        input->has_program = true;
+    }
+}
+
+static int test_run(const struct options *options)
+{
+    struct run run;
+    struct mcx_error error;
+    struct findings findings = {0};
+    int output = options->json ? STDERR_FILENO : STDOUT_FILENO;
+    if (!launch(&run, options->launcher, options->command, output, &error))
+        die("%s", error.message);
+    check_exit(&findings, &run);
+    int status;
+    if (run.gmon_path) {
+        struct input input;
+        load(&input, run.program, run.gmon_path);
+        follow_wrapper(&input);
+        status = test_input(options, &input, &run, &findings);
+    } else {
+        explain(&findings, run.program, &run);
+        status = conclude(options, (struct heading){"run", run.program, NULL}, &findings);
+    }
+    run_free(&run);
+    return status;
+}
+
+static int test_machine(const struct options *options)
+{
+    struct findings findings = {0};
+    self_test(&findings, options->launcher);
+    return conclude(options, (struct heading){.mode = "self-test"}, &findings);
+}
+
+int main(int argc, char **argv)
+{
+    struct options options = {.launcher = "", .files = {"a.out", "gmon.out"}};
+    parse(&options, argc, argv);
+    refuse_conflicts(&options);
+    if (options.command)
+        return test_run(&options);
+    bool has_profile = options.file_count || options.cpu_time > 0 || access("gmon.out", F_OK) == 0;
+    return has_profile && !options.self_test ? test_files(&options) : test_machine(&options);
+}

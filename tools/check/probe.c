@@ -1,0 +1,141 @@
+#include "tools/check/probe.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "gmon/text.h"
+#include "tools/check/launch.h"
+#include "tools/common/alloc.h"
+#include "tools/common/terminal.h"
+
+// From the configured bindir to the probes, which still holds in a staged or moved install.
+static char *way_to_probes(void)
+{
+    static const char from[] = BINDIR "/";
+    static const char to[] = PROBEDIR "/";
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        if (from[i] == '/')
+            shared = i + 1;
+    char *way = xcalloc(sizeof from * sizeof "../" + sizeof to, 1);
+    char *end = way;
+    for (size_t i = shared; from[i]; i++)
+        if (from[i] == '/' && from[i - 1] != '/')
+            end = stpcpy(end, "../");
+    stpcpy(end, to + shared);
+    return way;
+}
+
+static char *find_probe(const char *name)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    int length = self ? (int)(file_base_name(self) - self) : 0;
+    char *way = way_to_probes();
+    char *places[] = {
+        xformat("%.*s%s", length, self ? self : "", name), // the build tree
+        xformat("%.*s%s%s", length, self ? self : "", way, name),
+        xformat("%s/%s", PROBEDIR, name),
+    };
+    char *found = NULL;
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        if (!found && places[i][0] == '/' && access(places[i], X_OK) == 0)
+            found = places[i];
+        else
+            free(places[i]);
+    }
+    free(way);
+    free(self);
+    if (!found)
+        die("cannot find %s/%s, which the self-test runs (install mcountx again)", PROBEDIR, name);
+    return found;
+}
+
+// Makes a directory, and sends profiles there.
+static char *make_scratch(void)
+{
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent)
+        parent = "/tmp";
+    char *path = xformat("%s/mcountx-check.XXXXXX", parent);
+    if (!mkdtemp(path))
+        die("cannot make a directory in %s: %s (set TMPDIR)", parent, strerror(errno));
+    char *pattern = xcalloc(2 * strlen(path) + sizeof "/gmon.out", 1);
+    char *end = pattern;
+    for (const char *at = path; *at; at++)
+        end = mempcpy(end, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
+    stpcpy(end, "/gmon.out");
+    setenv("MCOUNTX_OUTPUT", pattern, 1);
+    free(pattern);
+    return path;
+}
+
+static void remove_scratch(char *path)
+{
+    DIR *directory = opendir(path);
+    for (const struct dirent *entry; directory && (entry = readdir(directory));)
+        unlinkat(dirfd(directory), entry->d_name, 0);
+    if (directory)
+        closedir(directory);
+    rmdir(path);
+    free(path);
+}
+
+static bool collect(struct probe *probe, int output, struct mcx_error *error)
+{
+    const struct run *run = &probe->run;
+    if (run->signal)
+        return mcx_fail(error, "%s died: %s", run->program, strsignal(run->signal));
+    if (run->exit_status)
+        return mcx_fail(error, "%s ended with status %d", run->program, run->exit_status);
+    if (pread(output, probe->output, sizeof probe->output - 1, 0) <= 0)
+        return mcx_fail(error, "%s printed nothing", run->program);
+    return !run->gmon_path || input_open(&probe->input, NULL, run->gmon_path, error);
+}
+
+bool probe_run(struct probe *probe, const char *launcher, const char *name, const char *task,
+               struct mcx_error *error)
+{
+    *probe = (struct probe){0};
+    char *program = find_probe(name);
+    char *scratch = make_scratch();
+    char *log = xformat("%s/output", scratch);
+    int output = open(log, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    bool started = output < 0 ? mcx_fail(error, "cannot write %s: %s", log, strerror(errno))
+                              : launch(&probe->run, launcher,
+                                       (char *[]){program, (char *)task, NULL}, output, error);
+    bool worked = started && collect(probe, output, error);
+    close(output);
+    free(log);
+    remove_scratch(scratch);
+    free(program);
+    if (!started)
+        die("%s", error->message);
+    // These came from the user, and were meant for the whole command.
+    int ending = probe->run.signal;
+    if (ending == SIGINT || ending == SIGQUIT || ending == SIGTERM || ending == SIGHUP)
+        raise(ending);
+    return worked;
+}
+
+void probe_close(struct probe *probe)
+{
+    input_close(&probe->input);
+    run_free(&probe->run);
+}
+
+double probe_value(const struct probe *probe, const char *name)
+{
+    for (const char *line = probe->output; *line; line += strspn(line, "\n")) {
+        const char *rest = mcx_after(line, name);
+        if (rest && *rest == ' ')
+            return strtod(rest, NULL);
+        line += strcspn(line, "\n");
+    }
+    return NAN;
+}
