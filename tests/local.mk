@@ -29,3 +29,4 @@ clean-scratch:
 	rm -rf tests/scratch
 
 include tests/bench/local.mk
+include tests/unit/local.mk

@@ -1,0 +1,274 @@
+// The companion file: round trips, files from later releases, and damage.
+#include "tests/unit/support.h"
+
+#include "gmon/companion_reader.h"
+#include "gmon/companion_writer.h"
+#include "gmon/cursor.h"
+
+enum { HEADER = 16, SECTION_HEADER = 16, LEAST_ROWS = 2, MOST_ROWS = 20 };
+
+// Fields get 56 bits, so that no sum overflows.
+static void *random_rows(uint64_t *seed, size_t size, size_t *count)
+{
+    *count = LEAST_ROWS + random_below(seed, MOST_ROWS);
+    uint64_t *fields = xcalloc(*count, size);
+    for (size_t i = 0; i < *count * size / sizeof *fields; i++)
+        fields[i] = random_size(seed, 56);
+    return fields;
+}
+
+// Makes a random field an index below `count`, or MCX_NONE.
+static void fit_or_none(uint64_t *field, size_t count)
+{
+    *field %= count + 1;
+    *field = *field == count ? MCX_NONE : *field;
+}
+
+static void fit_indices(struct mcx_profile *p)
+{
+    for (size_t i = 0; i < p->module_count; i++) {
+        p->modules[i].path %= p->string_bytes;
+        p->modules[i].build_id %= p->string_bytes;
+    }
+    for (size_t i = 0; i < p->function_count; i++) {
+        p->functions[i].module %= p->module_count;
+        p->functions[i].name %= p->string_bytes;
+    }
+    for (size_t i = 0; i < p->arc_count; i++) {
+        fit_or_none(&p->arcs[i].caller, p->function_count);
+        p->arcs[i].callee %= p->function_count;
+    }
+    for (size_t i = 0; i < p->thread_count; i++)
+        p->threads[i].name %= p->string_bytes;
+    for (size_t i = 0; i < p->context_count; i++) {
+        fit_or_none(&p->contexts[i].parent, i);
+        p->contexts[i].function %= p->function_count;
+        p->contexts[i].thread %= p->thread_count;
+    }
+    for (size_t i = 0; i < p->sample_count; i++) {
+        p->samples[i].context %= p->context_count;
+        p->samples[i].module %= p->module_count;
+        fit_or_none(&p->samples[i].leaf_module, p->module_count);
+        fit_or_none(&p->samples[i].entry_module, p->module_count);
+    }
+    for (size_t i = 0; i < p->region_count; i++) {
+        fit_or_none(&p->regions[i].parent, i);
+        p->regions[i].thread %= p->thread_count;
+        p->regions[i].name %= p->string_bytes;
+    }
+}
+
+static struct mcx_profile random_profile(uint64_t seed)
+{
+    struct mcx_profile p = {0};
+    size_t count;
+    struct mcx_run *runs = random_rows(&seed, sizeof *runs, &count);
+    p.run = runs[0];
+    free(runs);
+    p.run.id |= 1;
+    p.run.metric %= MCX_METRICS;
+    p.strings = random_rows(&seed, 8, &count);
+    p.string_bytes = 8 * count - random_below(&seed, 8);
+    p.strings[0] = p.strings[p.string_bytes - 1] = '\0';
+    p.modules = random_rows(&seed, sizeof *p.modules, &p.module_count);
+    p.functions = random_rows(&seed, sizeof *p.functions, &p.function_count);
+    p.arcs = random_rows(&seed, sizeof *p.arcs, &p.arc_count);
+    p.threads = random_rows(&seed, sizeof *p.threads, &p.thread_count);
+    p.contexts = random_rows(&seed, sizeof *p.contexts, &p.context_count);
+    p.samples = random_rows(&seed, sizeof *p.samples, &p.sample_count);
+    p.regions = random_rows(&seed, sizeof *p.regions, &p.region_count);
+    p.losses = random_rows(&seed, sizeof *p.losses, &p.loss_count);
+    fit_indices(&p);
+    return p;
+}
+
+static void write_to(struct memory_file *file, const struct mcx_profile *profile)
+{
+    memory_file_start(file);
+    mcx_companion_write(&file->sink, profile);
+    assert_int_equal(mcx_sink_flush(&file->sink), 0);
+}
+
+#define assert_same_rows(rows, count)                                                              \
+    do {                                                                                           \
+        assert_int_equal(read.count, expected->count);                                             \
+        assert_memory_equal(read.rows, expected->rows, read.count * sizeof *read.rows);            \
+    } while (0)
+
+static void assert_reads_as(const struct memory_file *file, const struct mcx_profile *expected)
+{
+    struct mcx_profile read;
+    struct mcx_error error;
+    if (!mcx_companion_read(&read, file->bytes, file->size, &error))
+        fail_msg("%s", error.message);
+    assert_memory_equal(&read.run, &expected->run, sizeof read.run);
+    assert_same_rows(strings, string_bytes);
+    assert_same_rows(modules, module_count);
+    assert_same_rows(functions, function_count);
+    assert_same_rows(arcs, arc_count);
+    assert_same_rows(threads, thread_count);
+    assert_same_rows(contexts, context_count);
+    assert_same_rows(samples, sample_count);
+    assert_same_rows(regions, region_count);
+    assert_same_rows(losses, loss_count);
+    mcx_profile_free(&read);
+}
+
+static void assert_refused(const uint8_t *bytes, size_t size, const char *why)
+{
+    struct mcx_profile profile;
+    struct mcx_error error;
+    assert_false(mcx_companion_read(&profile, bytes, size, &error));
+    assert_contains(error.message, why);
+}
+
+TEST(random_profiles_come_back)
+{
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        struct mcx_profile profile = random_profile(seed);
+        struct memory_file file;
+        write_to(&file, &profile);
+        assert_reads_as(&file, &profile);
+        free(file.bytes);
+        mcx_profile_free(&profile);
+    }
+}
+
+static void put_section(struct mcx_sink *sink, uint64_t tag, uint64_t size, uint64_t count)
+{
+    mcx_sink_uint(sink, tag, 4, false);
+    mcx_sink_uint(sink, size, 4, false);
+    mcx_sink_uint(sink, count, 8, false);
+}
+
+// As a later release might write it: a new section before each, and a new field in each record.
+static void extend(struct memory_file *later, const struct memory_file *file)
+{
+    struct mcx_cursor in = mcx_cursor_over(file->bytes, file->size, false);
+    memory_file_start(later);
+    mcx_sink_bytes(&later->sink, mcx_cursor_take(&in, HEADER), HEADER);
+    while (mcx_cursor_left(&in)) {
+        uint64_t tag = mcx_cursor_uint(&in, 4);
+        size_t size = (size_t)mcx_cursor_uint(&in, 4);
+        uint64_t count = mcx_cursor_uint(&in, 8);
+        size_t extra = size >= 8 ? 8 : 0;
+        put_section(&later->sink, 1000 + tag, 3, 2);
+        mcx_sink_bytes(&later->sink, "future", 6);
+        put_section(&later->sink, tag, size + extra, count);
+        while (count--) {
+            mcx_sink_bytes(&later->sink, mcx_cursor_take(&in, size), size);
+            mcx_sink_bytes(&later->sink, "newfield", extra);
+        }
+    }
+    mcx_sink_flush(&later->sink);
+}
+
+TEST(new_sections_and_fields_are_skipped)
+{
+    struct mcx_profile profile = random_profile(1);
+    struct memory_file file;
+    struct memory_file later;
+    write_to(&file, &profile);
+    extend(&later, &file);
+    assert_reads_as(&later, &profile);
+    free(later.bytes);
+    free(file.bytes);
+    mcx_profile_free(&profile);
+}
+
+static void assert_byte_refused(struct memory_file *file, size_t at, uint8_t byte, const char *why)
+{
+    uint8_t saved = file->bytes[at];
+    file->bytes[at] = byte;
+    assert_refused(file->bytes, file->size, why);
+    file->bytes[at] = saved;
+}
+
+TEST(broken_framing_is_refused)
+{
+    struct mcx_profile profile = random_profile(2);
+    struct memory_file file;
+    write_to(&file, &profile);
+    for (size_t size = 8; size < file.size; size++)
+        assert_refused(file.bytes, size, "truncated");
+    assert_byte_refused(&file, 0, 'M', "not a companion");
+    assert_byte_refused(&file, 8, 2, "version 2, but this release reads up to version 1");
+    assert_byte_refused(&file, HEADER, 99, "exactly one run");
+    assert_byte_refused(&file, HEADER + 4, 8, "too short");
+    assert_byte_refused(&file, HEADER + 15, 0x80, "run section is cut short");
+    assert_byte_refused(&file, HEADER, MCX_SECTION_LOSSES, "two losses sections");
+    memory_file_append(&file, (const uint8_t *)"", 1);
+    assert_refused(file.bytes, file.size, "follow its end");
+    free(file.bytes);
+    mcx_profile_free(&profile);
+}
+
+static void assert_field_refused(struct mcx_profile *p, uint64_t *field, uint64_t value,
+                                 const char *why)
+{
+    uint64_t saved = *field;
+    struct memory_file file;
+    *field = value;
+    write_to(&file, p);
+    assert_refused(file.bytes, file.size, why);
+    free(file.bytes);
+    *field = saved;
+}
+
+#define REFUSED(field, value, why) assert_field_refused(&p, &p.field, value, why)
+
+TEST(every_reference_is_checked)
+{
+    struct mcx_profile p = random_profile(3);
+    REFUSED(run.id, 0, "no id");
+    REFUSED(run.metric, MCX_METRICS, "upgrade");
+    REFUSED(modules[1].path, p.string_bytes, "path of module 1");
+    REFUSED(modules[1].build_id, p.string_bytes, "build id of module 1");
+    REFUSED(functions[1].module, p.module_count, "module of function 1");
+    REFUSED(functions[1].name, p.string_bytes, "name of function 1");
+    REFUSED(arcs[1].caller, p.function_count, "caller of arc 1");
+    REFUSED(arcs[1].callee, MCX_NONE, "callee of arc 1");
+    REFUSED(threads[1].name, p.string_bytes, "name of thread 1");
+    REFUSED(contexts[1].parent, 1, "parent of context 1");
+    REFUSED(contexts[1].function, p.function_count, "function of context 1");
+    REFUSED(contexts[1].thread, p.thread_count, "thread of context 1");
+    REFUSED(samples[1].context, p.context_count, "context of sample 1");
+    REFUSED(samples[1].module, p.module_count, "module of sample 1");
+    REFUSED(samples[1].leaf_module, p.module_count, "leaf module of sample 1");
+    REFUSED(samples[1].entry_module, p.module_count, "entry module of sample 1");
+    REFUSED(regions[1].parent, 1, "parent of region 1");
+    REFUSED(regions[1].thread, p.thread_count, "thread of region 1");
+    REFUSED(regions[1].name, p.string_bytes, "name of region 1");
+    p.strings[p.string_bytes - 1] = 'x';
+    REFUSED(run.pid, 1, "end with a NUL");
+    mcx_profile_free(&p);
+}
+
+TEST(every_sum_is_checked)
+{
+    struct mcx_profile p = random_profile(3);
+    REFUSED(run.overhead, UINT64_MAX, "overflow");
+    REFUSED(arcs[0].calls, UINT64_MAX, "overflow");
+    REFUSED(threads[0].threads, UINT64_MAX, "overflow");
+    REFUSED(threads[0].outside, UINT64_MAX, "overflow");
+    REFUSED(contexts[0].calls, UINT64_MAX, "overflow");
+    REFUSED(contexts[0].self, UINT64_MAX, "overflow");
+    REFUSED(samples[0].weight, UINT64_MAX, "overflow");
+    REFUSED(regions[0].count, UINT64_MAX, "overflow");
+    REFUSED(regions[0].total_ns, UINT64_MAX, "overflow");
+    REFUSED(regions[0].unclosed, UINT64_MAX, "overflow");
+    REFUSED(losses[0].amount, UINT64_MAX, "overflow");
+    mcx_profile_free(&p);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_profiles_come_back),
+        cmocka_unit_test(new_sections_and_fields_are_skipped),
+        cmocka_unit_test(broken_framing_is_refused),
+        cmocka_unit_test(every_reference_is_checked),
+        cmocka_unit_test(every_sum_is_checked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
