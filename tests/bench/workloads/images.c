@@ -40,8 +40,10 @@ int main(int argc, char **argv)
     unsigned sum = 0;
     for (int frame = 0; frame < frames; frame++) {
         for (int i = 0; i < BYTES; i++) {
-            float x = i / CHANNELS % SIDE / 40.f, y = i / CHANNELS / SIDE / 40.f;
-            picture[i] = 128 + 100 * stb_perlin_noise3(x, y, frame + i % CHANNELS * .3f, 0, 0, 0);
+            int column = i / CHANNELS % SIDE, row = i / CHANNELS / SIDE;
+            float depth = (float)frame + (float)(i % CHANNELS) * .3f;
+            float noise = stb_perlin_noise3((float)column / 40, (float)row / 40, depth, 0, 0, 0);
+            picture[i] = (unsigned char)(128 + 100 * noise);
         }
         stbi_write_png_to_func(append, NULL, SIDE, SIDE, CHANNELS, picture, SIDE * CHANNELS);
         sum += decode_and_sum();
