@@ -58,6 +58,8 @@ class DriverTest(unittest.TestCase):
         self.assertEqual(
             reference_times(samples, binary, visible, True), {"inlined": 1, "kept": 2, **rest}
         )
+        as_in_fortran = reference_times(samples, binary, {"__words_MOD_inlined"}, True)
+        self.assertEqual(as_in_fortran["__words_MOD_inlined"], 1)
 
     def test_gprof_arcs_are_read_through_cycles_and_summed(self):
         binary = build("profiled", "-pg", "-falign-functions=32")

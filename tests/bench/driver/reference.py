@@ -44,6 +44,10 @@ def reference_times(samples: Samples, binary: Path, visible: set[str], inlined: 
     symbols = symbols_of(binary)
     addresses = sorted({address for stack in samples for address in stack})
     inner = inlined_at(binary, addresses) if inlined else {}
+    # Debug information names a private Fortran procedure without its module.
+    full_names = {name.partition("_MOD_")[2]: name for name in sorted(visible) if "_MOD_" in name}
+    for chain in inner.values():
+        chain[:] = [name if name in visible else full_names.get(name, name) for name in chain]
     times: Times = defaultdict(float)
     for stack, seconds in samples.items():
         frames = (name for at in stack for name in [*inner.get(at, []), symbols.name_at(at)])
