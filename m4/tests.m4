@@ -17,7 +17,7 @@ MCX_TEST_COMPILER([FC], [gfortran], [Fortran])
 AC_ARG_VAR([CLANG], [a second C compiler for the same target, for the tests only])
 AS_IF([test -z "$CLANG"], [AS_CASE([$cross_compiling:$CC],
     [yes:*], [CLANG="clang --target=$host_alias"],
-    [*gcc*-m32*], [CLANG="clang ${CC#*gcc* }"],
+    [*gcc*-m32*], [CLANG=`echo "$CC" | sed 's/^[[^ ]]*/clang/'`],
     [CLANG=clang])])
 AC_ARG_VAR([EMULATOR], [command that runs the target's programs, for the tests only])
 AC_ARG_VAR([GPROF], [the target's gprof, for the tests only])
