@@ -24,6 +24,7 @@ const char *mcx_loss_text(uint64_t kind)
         [MCX_LOSS_SAMPLER] = "threads could not be sampled",
         [MCX_LOSS_REGION_ENDS] = "region ends had no beginning",
         [MCX_LOSS_REGION_OPENS] = "regions were never ended",
+        [MCX_LOSS_REGIONS] = "regions were not recorded, being too many or too deep",
     };
     return kind < MCX_LOSS_KINDS ? texts[kind] : NULL;
 }

@@ -1,1 +1,27 @@
-AC_DEFUN([MCX_RUNTIME], [])
+# MCX_RUNTIME: picks the port (ARCH), and the flags that keep the runtime out of the program's way.
+AC_DEFUN([MCX_RUNTIME], [
+AC_ARG_WITH([port], [AS_HELP_STRING([--with-port=NAME],
+    [use libmcount/arch/NAME; "generic" works on any CPU @<:@default: detect@:>@])])
+AC_MSG_CHECKING([which port to use])
+ARCH=$with_port
+for mcx_probe in "$srcdir"/libmcount/arch/*/probe.h; do
+    mcx_port=`dirname "$mcx_probe"`
+    mcx_port=`basename "$mcx_port"`
+    AS_IF([test -z "$ARCH" && test "$mcx_port" != generic],
+        [AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include "$mcx_probe"
+                                              extern int declared;]])], [ARCH=$mcx_port])])
+done
+: "${ARCH:=generic}"
+AC_MSG_RESULT([$ARCH])
+AS_IF([test ! -f "$srcdir/libmcount/arch/$ARCH/cpu.h"],
+    [AC_MSG_ERROR([there is no port in libmcount/arch/$ARCH])])
+AC_SUBST([ARCH])
+
+# The hooks run between a program's instructions, perhaps before libc has started. Their code must
+# use no vector register, call nothing behind the source's back, and have unwind tables.
+MCX_ADD_FLAGS([RUNTIME_CFLAGS], [-fPIC -fvisibility=hidden -ffreestanding -fno-lto
+    -fno-stack-protector -fasynchronous-unwind-tables -fno-strict-aliasing -fcf-protection=none
+    -mgeneral-regs-only -mno-outline-atomics -fno-tree-loop-distribute-patterns
+    -fno-optimize-sibling-calls -U_FORTIFY_SOURCE])
+AC_SUBST([RUNTIME_CFLAGS])
+AC_PATH_PROG([LDCONFIG], [ldconfig], [:], [$PATH:/sbin:/usr/sbin])])

@@ -1,6 +1,6 @@
 # MCX_ADD_FLAGS(VARIABLE, FLAGS): appends to VARIABLE each flag that the compiler takes.
 AC_DEFUN([MCX_ADD_FLAGS], [
-for mcx_flag in $2; do
+for mcx_flag in m4_normalize([$2]); do
     AC_MSG_CHECKING([whether $CC takes $mcx_flag])
     mcx_saved=$CFLAGS
     CFLAGS="$CFLAGS -Werror $mcx_flag"

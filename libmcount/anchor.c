@@ -1,0 +1,43 @@
+#include "libmcount/anchor.h"
+
+#include "cpu.h"
+#include "gmon/profile.h"
+
+#define STRING(text) #text
+#define VALUE(macro) STRING(macro)
+
+// Weak, so that -lmcountx can be given twice. Hidden, so that each module binds to its own, even
+// in a host that has libc's hooks first.
+#define SYMBOL(name) ".weak " name "\n.hidden " name "\n" name ":\n"
+#define FUNCTION(name, code)                                                                       \
+    ".type " name ", %function\n" SYMBOL(name) code ".size " name ", . - " name "\n"
+#define ROW(name) FUNCTION(name, ".skip " VALUE(MCX_ANCHOR_ROW_SIZE) "\n")
+#define THUNK(name, hook) FUNCTION(name, ".cfi_startproc\n" MCX_ARCH_JUMP(hook) ".cfi_endproc\n")
+
+// clang-format off
+__asm__(".pushsection .text\n"
+        ".balign 16\n"
+        ROW(MCX_OVERHEAD_SYMBOL)
+        ROW(MCX_OUTSIDE_SYMBOL)
+#if MCX_ARCH_HAS_PG
+        THUNK("mcount", "mcountx_hook_mcount")
+        THUNK("_mcount", "mcountx_hook_mcount")
+        THUNK("__fentry__", "mcountx_hook_fentry")
+        THUNK("__cyg_profile_func_enter", "mcountx_hook_enter")
+        THUNK("__cyg_profile_func_exit", "mcountx_hook_exit")
+#endif
+        SYMBOL("mcountx_anchor_end")
+        ".skip 4\n"
+        ".popsection\n");
+// clang-format on
+
+extern const char mcountx_overhead[] __attribute__((visibility("hidden")));
+extern const char mcountx_anchor_end[] __attribute__((visibility("hidden")));
+
+static void announce(void)
+{
+    mcountx_anchor_loaded(mcountx_overhead, mcountx_anchor_end);
+}
+
+// Before any constructor of the module's own.
+__attribute__((section(".init_array.00000"), used)) static void (*announcer)(void) = announce;

@@ -1,0 +1,1 @@
+// configure falls back on this port, which any CPU can use.

@@ -1,0 +1,11 @@
+// The chosen port's shims. Each calls mcx_shim, then jumps on with its caller's stack untouched.
+#if __has_include("macros.inc")
+#include "macros.inc"
+
+    .text
+    .set shim_index, 0
+#define MCX_SHIM(name, action) SHIM name, shim_index; .set shim_index, shim_index + 1
+#include "libmcount/shims.def"
+#endif
+
+    .section .note.GNU-stack, "", %progbits

@@ -1,0 +1,82 @@
+// Small things that the whole runtime uses: atomics, integer arithmetic and symbol attributes.
+#ifndef MCX_COMMON_H
+#define MCX_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MCX_EXPORT __attribute__((visibility("default")))
+
+// For libc's names, which a program may define too.
+#define MCX_EXPORT_WEAK __attribute__((visibility("default"), weak))
+
+// Keeps a rare path's locals off the stack of a common one.
+#define MCX_NOINLINE __attribute__((noinline))
+
+#define MCX_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#define MCX_LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define MCX_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define MCX_FETCH_ADD(place, amount) __atomic_fetch_add(&(place), amount, __ATOMIC_RELAXED)
+#define MCX_SWAP_IF(place, expected, value) __sync_bool_compare_and_swap(&(place), expected, value)
+
+// Keeps memory accesses in order, as this thread's signal handlers see them.
+#define MCX_SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
+// Puts a finished item at the head of a list that is linked by `older`. Lists only ever grow.
+#define MCX_PUSH(head, item)                                                                       \
+    do                                                                                             \
+        (item)->older = MCX_LOAD(head);                                                            \
+    while (!MCX_SWAP_IF(head, (item)->older, item))
+
+#define MCX_EACH(type, item, head) for (struct type *item = (head); item; (item) = (item)->older)
+
+static inline uint64_t mcx_min(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t mcx_max(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+// a - b, but never below zero.
+static inline uint64_t mcx_excess(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : 0;
+}
+
+static inline int mcx_compare(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static inline uint64_t mcx_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
+static inline uint64_t mcx_hash_bytes(const char *bytes, size_t size)
+{
+    uint64_t hash = size;
+    for (size_t i = 0; i < size; i++)
+        hash = mcx_mix(hash, (uint8_t)bytes[i]);
+    return hash;
+}
+
+// amount * numerator / denominator, rounded down, with no overflow on the way. 0 if the
+// denominator is.
+uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator);
+
+// Deals an amount out in proportion to weights, so that the parts add up exactly.
+struct mcx_dealer {
+    uint64_t amount; // what is left
+    uint64_t weight; // of the parts that are still to come
+};
+
+uint64_t mcx_deal(struct mcx_dealer *dealer, uint64_t weight);
+
+#endif

@@ -1,0 +1,69 @@
+#include "libmcount/base/dynamic.h"
+
+#include "gmon/text.h"
+
+enum { VERSION_HIDDEN = 0x8000 };
+
+struct tables {
+    const ElfW(Sym) * symbols;
+    const ElfW(Half) * versions;
+    const char *names;
+    uintptr_t bias;
+};
+
+static const void *table_at(const ElfW(Dyn) * dynamic, uintptr_t bias, long tag)
+{
+    for (; dynamic->d_tag != DT_NULL; dynamic++) {
+        // The loader relocates these in place, unless they are read-only, as the vDSO's are.
+        if (dynamic->d_tag == tag)
+            return (const void *)(dynamic->d_un.d_ptr + (dynamic->d_un.d_ptr < bias ? bias : 0));
+    }
+    return NULL;
+}
+
+static uintptr_t match(const struct tables *tables, uint32_t index, const char *name)
+{
+    const ElfW(Sym) *symbol = &tables->symbols[index];
+    if (symbol->st_shndx == SHN_UNDEF || ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ||
+        (tables->versions && tables->versions[index] & VERSION_HIDDEN) ||
+        !mcx_same(tables->names + symbol->st_name, name))
+        return 0;
+    return tables->bias + symbol->st_value;
+}
+
+static uintptr_t find_by_gnu_hash(const struct tables *tables, const uint32_t *header,
+                                  const char *name)
+{
+    const uint32_t bucket_count = header[0];
+    const uint32_t first_hashed = header[1];
+    const uint32_t *buckets = (const uint32_t *)((const uintptr_t *)(header + 4) + header[2]);
+    const uint32_t *chains = buckets + bucket_count;
+    uint32_t hash = 5381;
+    for (const char *letter = name; *letter; letter++)
+        hash = hash * 33 + (uint8_t)*letter;
+
+    for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
+        uintptr_t address = match(tables, index, name);
+        if (address || chains[index - first_hashed] & 1)
+            return address;
+    }
+    return 0;
+}
+
+uintptr_t mcx_dynamic_function(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *name)
+{
+    const struct tables tables = {table_at(dynamic, bias, DT_SYMTAB),
+                                  table_at(dynamic, bias, DT_VERSYM),
+                                  table_at(dynamic, bias, DT_STRTAB), bias};
+    const uint32_t *gnu_hash = table_at(dynamic, bias, DT_GNU_HASH);
+    const uint32_t *hash = table_at(dynamic, bias, DT_HASH);
+    if (!tables.symbols || !tables.names)
+        return 0;
+    if (gnu_hash)
+        return find_by_gnu_hash(&tables, gnu_hash, name);
+
+    uintptr_t address = 0;
+    for (uint32_t index = 0; hash && index < hash[1] && !address; index++)
+        address = match(&tables, index, name);
+    return address;
+}

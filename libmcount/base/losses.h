@@ -1,0 +1,13 @@
+// The tally of what the profile lacks. Usable anywhere.
+#ifndef MCX_LOSSES_H
+#define MCX_LOSSES_H
+
+#include "gmon/profile.h"
+
+void mcx_lose(enum mcx_loss_kind kind);
+uint64_t mcx_lost(enum mcx_loss_kind kind);
+
+// Forgets losses of past events. Those that still affect new data stay.
+void mcx_losses_reset(void);
+
+#endif

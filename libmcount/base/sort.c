@@ -1,0 +1,67 @@
+#include "libmcount/base/sort.h"
+
+typedef uint32_t __attribute__((may_alias)) word;
+
+struct job {
+    size_t words; // per element
+    mcx_order *order;
+};
+
+static word *copy_words(word *to, const word *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i];
+    return to + count;
+}
+
+static void merge(const struct job *job, word *to, const word *left, const word *middle,
+                  const word *end)
+{
+    for (const word *right = middle; left < middle || right < end;) {
+        bool take_left = right == end || (left < middle && job->order(left, right) <= 0);
+        const word **taken = take_left ? &left : &right;
+        to = copy_words(to, *taken, job->words);
+        *taken += job->words;
+    }
+}
+
+bool mcx_sort(struct mcx_arena *arena, void *elements, size_t count, size_t size, mcx_order *order)
+{
+    const struct job job = {size / sizeof(word), order};
+    const size_t total = count * job.words;
+    word *from = elements;
+    word *to = mcx_arena_take_array(arena, count, size);
+    if (!to)
+        return false;
+
+    for (size_t run = job.words; run < total; run *= 2) {
+        for (size_t start = 0; start < total; start += 2 * run)
+            merge(&job, to + start, from + start, from + mcx_min(start + run, total),
+                  from + mcx_min(start + 2 * run, total));
+        word *merged = to;
+        to = from;
+        from = merged;
+    }
+    if (from != elements)
+        copy_words(elements, from, total);
+    return true;
+}
+
+size_t mcx_search(const void *elements, size_t count, size_t size, const void *key,
+                  mcx_order *order)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (order((const char *)elements + middle * size, key) < 0)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+int mcx_by_first_field(const void *a, const void *b)
+{
+    return mcx_compare(*(const uint64_t *)a, *(const uint64_t *)b);
+}

@@ -1,0 +1,19 @@
+// Sorting and searching, since libc's qsort calls malloc. Usable anywhere.
+#ifndef MCX_SORT_H
+#define MCX_SORT_H
+
+#include "libmcount/base/arena.h"
+
+typedef int mcx_order(const void *a, const void *b);
+
+// A stable sort of elements whose size is a multiple of four. False if memory ran out.
+bool mcx_sort(struct mcx_arena *arena, void *elements, size_t count, size_t size, mcx_order *order);
+
+// The index of the first element that is not before `key`.
+size_t mcx_search(const void *elements, size_t count, size_t size, const void *key,
+                  mcx_order *order);
+
+// Orders elements by the uint64_t that they start with.
+int mcx_by_first_field(const void *a, const void *b);
+
+#endif

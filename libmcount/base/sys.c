@@ -1,0 +1,103 @@
+#include "libmcount/base/sys.h"
+
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+enum { LAST_ERRNO = 4095 };
+
+uint64_t mcx_sys_clock(clockid_t clock)
+{
+    struct mcx_timespec time = {0, 0};
+    MCX_SYS(clock_gettime, clock, &time);
+    return mcx_nanoseconds(time);
+}
+
+void *mcx_sys_map(size_t size, int protection, int flags, int descriptor)
+{
+    if (descriptor < 0)
+        flags |= MAP_ANONYMOUS;
+#ifdef SYS_mmap2
+    long result = MCX_SYS(mmap2, NULL, size, protection, flags, descriptor);
+#else
+    long result = MCX_SYS(mmap, NULL, size, protection, flags, descriptor);
+#endif
+    return result < 0 && result >= -LAST_ERRNO ? NULL : (void *)result;
+}
+
+int mcx_sys_open(const char *path, int flags)
+{
+    return (int)MCX_SYS(openat, AT_FDCWD, path, flags | O_CLOEXEC | O_LARGEFILE, 0666);
+}
+
+bool mcx_sys_status(int descriptor, const char *path, struct mcx_file_status *status)
+{
+    struct stat found;
+    found.st_dev = found.st_ino = found.st_mode = 0;
+    found.st_size = 0;
+#ifdef SYS_fstatat64
+    long result = MCX_SYS(fstatat64, descriptor, path, &found, AT_EMPTY_PATH);
+#else
+    long result = MCX_SYS(newfstatat, descriptor, path, &found, AT_EMPTY_PATH);
+#endif
+    *status = (struct mcx_file_status){found.st_dev, found.st_ino, (uint64_t)found.st_size,
+                                       found.st_mode};
+    return result == 0;
+}
+
+int mcx_sys_write_all(int descriptor, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        long written = MCX_SYS(write, descriptor, (const char *)bytes + done, size - done);
+        if (written > 0)
+            done += (size_t)written;
+        else if (written != -EINTR)
+            return written ? (int)-written : EIO;
+    }
+    return 0;
+}
+
+bool mcx_sys_map_file(const char *path, struct mcx_mapping *mapping)
+{
+    *mapping = (struct mcx_mapping){NULL, 0};
+    int descriptor = mcx_sys_open(path, O_RDONLY | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    struct mcx_file_status status;
+    if (mcx_sys_status(descriptor, "", &status) && status.size == (size_t)status.size) {
+        mapping->size = (size_t)status.size;
+        mapping->bytes = mcx_sys_map(mapping->size, PROT_READ, MAP_PRIVATE, descriptor);
+    }
+    MCX_SYS(close, descriptor);
+    return mapping->bytes;
+}
+
+void mcx_sys_unmap_file(struct mcx_mapping *mapping)
+{
+    if (mapping->bytes)
+        MCX_SYS(munmap, mapping->bytes, mapping->size);
+    mapping->bytes = NULL;
+}
+
+// Requeueing no waiter does nothing but read the word, and every sandbox allows futexes.
+bool mcx_sys_readable(uintptr_t address)
+{
+    static int nobody;
+    long result = MCX_SYS(futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, &nobody, 0);
+    return result == 0 || result == -EAGAIN;
+}
+
+uint64_t mcx_sys_block_signals(void)
+{
+    // The kernel kills a process that has blocked the signal for a fault that it makes.
+    uint64_t wanted = ~(mcx_signal_bit(SIGSEGV) | mcx_signal_bit(SIGBUS) | mcx_signal_bit(SIGILL) |
+                        mcx_signal_bit(SIGFPE) | mcx_signal_bit(SIGTRAP) | mcx_signal_bit(SIGSYS));
+    uint64_t mask = 0;
+    MCX_SYS(rt_sigprocmask, SIG_BLOCK, &wanted, &mask, sizeof mask);
+    return mask;
+}
+
+void mcx_sys_restore_signals(uint64_t mask)
+{
+    MCX_SYS(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+}

@@ -1,0 +1,85 @@
+// System calls made directly. They leave errno and the vector registers alone, are no cancellation
+// points, and reach no function that the program could have replaced. Usable anywhere.
+//
+// Each returns what the kernel does: a negative errno value on failure.
+#ifndef MCX_SYS_H
+#define MCX_SYS_H
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#include "cpu.h"
+
+#define MCX_SYS(name, ...) MCX_SYS_PADDED(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
+#define MCX_SYS_PADDED(number, a, b, c, d, e, f, ...)                                              \
+    mcx_arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+// The kernel's own, whatever size the build gives time_t.
+struct mcx_timespec {
+    long seconds;
+    long nanoseconds;
+};
+
+struct mcx_file_status {
+    uint64_t device;
+    uint64_t inode;
+    uint64_t size;
+    unsigned mode;
+};
+
+// A file mapped for reading.
+struct mcx_mapping {
+    void *bytes;
+    size_t size;
+};
+
+static inline int mcx_pid(void)
+{
+    return (int)MCX_SYS(getpid, 0);
+}
+
+static inline int mcx_tid(void)
+{
+    return (int)MCX_SYS(gettid, 0);
+}
+
+static inline uint64_t mcx_nanoseconds(struct mcx_timespec time)
+{
+    return (uint64_t)time.seconds * 1000000000 + (uint64_t)time.nanoseconds;
+}
+
+static inline uint64_t mcx_signal_bit(int signal)
+{
+    return UINT64_C(1) << (signal - 1);
+}
+
+// 0 if the clock cannot be read.
+uint64_t mcx_sys_clock(clockid_t clock);
+
+// NULL on failure. Anonymous memory if `descriptor` is -1.
+void *mcx_sys_map(size_t size, int protection, int flags, int descriptor);
+
+int mcx_sys_open(const char *path, int flags);
+
+// Of `path`, or of `descriptor` itself if `path` is "".
+bool mcx_sys_status(int descriptor, const char *path, struct mcx_file_status *status);
+
+// Returns 0 or a positive errno value.
+int mcx_sys_write_all(int descriptor, const void *bytes, size_t size);
+
+bool mcx_sys_map_file(const char *path, struct mcx_mapping *mapping);
+void mcx_sys_unmap_file(struct mcx_mapping *mapping);
+
+// Whether the aligned word at `address` can be read without a fault.
+bool mcx_sys_readable(uintptr_t address);
+
+// Blocks every signal that can wait, and returns the mask to restore.
+uint64_t mcx_sys_block_signals(void);
+void mcx_sys_restore_signals(uint64_t mask);
+
+#endif

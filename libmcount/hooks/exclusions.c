@@ -1,0 +1,120 @@
+#include "libmcount/hooks/exclusions.h"
+
+#include <elf.h>
+
+#include "gmon/text.h"
+#include "libmcount/base/sort.h"
+#include "libmcount/modules.h"
+#include "libmcount/options.h"
+#include "libmcount/process.h"
+
+// Link-time addresses, in order.
+struct mcx_exclusions {
+    size_t count;
+    struct range {
+        uint64_t start;
+        uint64_t end;
+    } ranges[];
+};
+
+static bool is_separator(char byte)
+{
+    return byte == ',' || byte == ' ' || byte == '\0';
+}
+
+static bool pattern_matches(const char *pattern, const char *name, const char *end)
+{
+    const char *after_star = NULL;
+    const char *starred = NULL;
+    while (name < end) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            starred = name;
+        } else if (!is_separator(*pattern) && (*pattern == '?' || *pattern == *name)) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++starred;
+        } else {
+            return false;
+        }
+    }
+    while (*pattern == '*')
+        pattern++;
+    return is_separator(*pattern);
+}
+
+bool mcx_patterns_match(const char *patterns, const char *name, uintptr_t length)
+{
+    for (const char *at = patterns; *at; at++)
+        if (!is_separator(*at) && (at == patterns || is_separator(at[-1])) &&
+            pattern_matches(at, name, name + length))
+            return true;
+    return false;
+}
+
+// A clone goes by its original's name too.
+static bool is_named(const struct mcx_elf_symbol *symbol)
+{
+    const char *name = symbol->name;
+    return symbol->type == STT_FUNC && symbol->section != SHN_UNDEF &&
+           (mcx_patterns_match(mcx_options.exclude, name, mcx_length(name)) ||
+            mcx_patterns_match(mcx_options.exclude, name, mcx_span(name, '.')));
+}
+
+// Only counts them if `ranges` is NULL.
+static MCX_NOINLINE size_t list_ranges(const struct mcx_elf *elf, struct range *ranges)
+{
+    struct mcx_elf_symbols symbols;
+    struct mcx_elf_symbol symbol;
+    size_t count = 0;
+    if (!mcx_elf_symbols(elf, SHT_SYMTAB, &symbols) && !mcx_elf_symbols(elf, SHT_DYNSYM, &symbols))
+        return 0;
+    while (mcx_elf_next_symbol(&symbols, &symbol)) {
+        if (!is_named(&symbol))
+            continue;
+        if (ranges)
+            ranges[count] =
+                (struct range){symbol.address, symbol.address + mcx_max(symbol.size, 1)};
+        count++;
+    }
+    return count;
+}
+
+static const struct mcx_exclusions *read_exclusions(const struct mcx_image *module)
+{
+    static const struct mcx_exclusions none;
+    struct mcx_arena *arena = &mcx_process.arena;
+    struct mcx_mapping mapping;
+    struct mcx_elf *elf = MCX_NEW(arena, mcx_elf); // too large for a hook's stack
+    if (!elf)
+        return NULL;
+    if (!mcx_module_open(module, &mapping, elf))
+        return &none;
+    struct mcx_exclusions *found =
+        mcx_arena_take(arena, sizeof *found + list_ranges(elf, NULL) * sizeof *found->ranges);
+    if (found)
+        found->count = list_ranges(elf, found->ranges);
+    mcx_sys_unmap_file(&mapping);
+    return found && mcx_sort(arena, found->ranges, found->count, sizeof *found->ranges,
+                             mcx_by_first_field)
+               ? found
+               : NULL;
+}
+
+bool mcx_is_excluded(struct mcx_image *module, uintptr_t address)
+{
+    if (!mcx_options.exclude)
+        return false;
+    if (!MCX_LOAD(module->exclusions))
+        MCX_SWAP_IF(module->exclusions, NULL, read_exclusions(module));
+    const struct mcx_exclusions *found = MCX_LOAD(module->exclusions);
+    // Without memory to find out, the safe answer is yes.
+    if (!found)
+        return true;
+    uint64_t beyond = (uint64_t)(address - module->bias) + 1;
+    size_t next =
+        mcx_search(found->ranges, found->count, sizeof *found->ranges, &beyond, mcx_by_first_field);
+    return next > 0 && beyond <= found->ranges[next - 1].end;
+}

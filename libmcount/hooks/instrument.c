@@ -1,0 +1,247 @@
+// Every call gets a frame, timed or not: an inlined function shows nowhere else.
+#include "libmcount/hooks/instrument.h"
+
+#include "libmcount/base/losses.h"
+#include "libmcount/clock.h"
+#include "libmcount/hooks/early.h"
+#include "libmcount/hooks/paths.h"
+#include "libmcount/hooks/review.h"
+#include "libmcount/hooks/sites.h"
+#include "libmcount/hooks/stack.h"
+#include "libmcount/hooks/stubs.h"
+#include "libmcount/process.h"
+
+// Samples tell the hooks' cost from the program's by these sections.
+#define COUNTING __attribute__((section("mcountx_counted"), aligned(64)))
+#define TIMING __attribute__((section("mcountx_timed"), noinline))
+#define INLINE static inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+// Whether `site` is inlined into the call that `frame` stands for, rather than a later call whose
+// frame is in the same place.
+static bool is_inlined_into(const struct mcx_frame *frame, const struct mcx_site *site,
+                            uintptr_t slot, uintptr_t from)
+{
+    if (frame->slot != slot || !frame->path->callee->instrumented)
+        return false;
+    if (frame->link && (frame->from != from || (site->code_start == site->callee->start &&
+                                                site->code_start != frame->link->site->code_start)))
+        return false;
+    for (; frame && frame->slot == slot; frame = mcx_stack_below(frame))
+        if (frame->link && frame->link->site == site)
+            return false;
+    return true;
+}
+
+static struct mcx_link *find_link(const struct mcx_state *thread, uintptr_t pc)
+{
+    return mcx_table_find(thread->table, mcx_key(pc, (uintptr_t)thread->top->path));
+}
+
+static struct mcx_link *follow(struct mcx_state *thread, struct mcx_site *site,
+                               const struct mcx_registers *registers, uintptr_t slot,
+                               uintptr_t from)
+{
+    struct mcx_frame *host = thread->top;
+    while (host && host->slot < slot)
+        host = mcx_stack_below(host);
+    bool inlined = host && is_inlined_into(host, site, slot, from);
+
+    struct mcx_path *parent = thread->top->path;
+    if (inlined) {
+        mcx_stack_unwind_to(thread, host);
+        parent = host->path;
+    } else if (thread->jumped || thread->top->slot <= slot || !find_link(thread, registers->pc)) {
+        parent = mcx_stack_locate(thread, registers, MCX_FROM_ENTRY, slot);
+    }
+    mcx_stack_land(thread, thread->top->account);
+
+    struct mcx_link *link = find_link(thread, registers->pc);
+    if (link) {
+        link->inlined |= inlined;
+        return link;
+    }
+    link = mcx_link_new(thread, parent, site->callee);
+    if (!link)
+        return NULL;
+    link->site = site;
+    link->rule = site->rule;
+    link->inlined = inlined;
+    mcx_link_publish(thread, link, mcx_key(registers->pc, (uintptr_t)thread->top->path));
+    return link;
+}
+
+static void enter(struct mcx_state *thread, const struct mcx_registers *registers,
+                  uintptr_t function, uintptr_t from)
+{
+    struct mcx_site *site = mcx_site_for(thread, registers, MCX_HOOK_INSTRUMENT, function);
+    uintptr_t slot = site ? mcx_slot(site->rule, registers->sp, registers->fp) : 0;
+    struct mcx_link *link = site ? follow(thread, site, registers, slot, from) : NULL;
+    if (!link) {
+        mcx_lose(MCX_LOSS_CALLS);
+        return;
+    }
+    bool timed = mcx_review_call(thread, site->callee);
+    link->account = thread->top->account;
+    link->credit = timed ? 0 : MCX_MOST_CREDIT;
+    mcx_arch_add(timed ? &link->timed.value : &link->counted.value, 1);
+    mcx_stack_push(thread, slot, link->path, timed, link, from);
+}
+
+TIMING static void enter_slowly(uintptr_t function, uintptr_t from, uintptr_t pc, uintptr_t sp,
+                                uintptr_t fp)
+{
+    struct mcx_state *thread = mcx_thread_self();
+    if (!thread) {
+        mcx_early_count(pc, from, function);
+        return;
+    }
+    mcx_stack_charge(thread);
+    enter(thread, &(struct mcx_registers){pc, sp, fp, 0}, function, from);
+    if (!thread->jumped)
+        mcx_clock_discount(thread);
+}
+
+// Recursion may have left dead frames of the same function, which lie below the stack pointer.
+static struct mcx_frame *frame_of(const struct mcx_state *thread, uintptr_t function, uintptr_t sp)
+{
+    struct mcx_frame *frame = thread->top;
+    while (frame && (frame->path->callee->instrumented != function ||
+                     (thread->jumped && frame->slot + MCX_WORD < sp)))
+        frame = mcx_stack_below(frame);
+    return frame;
+}
+
+TIMING static void exit_slowly(uintptr_t function, uintptr_t from, uintptr_t pc, uintptr_t sp,
+                               uintptr_t fp)
+{
+    struct mcx_state *thread = mcx_thread_self();
+    if (!thread)
+        return;
+    mcx_stack_charge(thread);
+    struct mcx_frame *frame = frame_of(thread, function, sp);
+    if (frame) {
+        mcx_stack_leave(thread, frame);
+    } else {
+        // If the function has jumped to the hook, its frame is gone already.
+        enum mcx_trace_start start = pc == from ? MCX_FROM_RETURN : MCX_FROM_ENTRY;
+        const struct mcx_registers registers = {mcx_is_stub(pc) ? mcx_stub_target(pc) : pc, sp, fp,
+                                                0};
+        mcx_stack_leave_stranger(thread, &registers, start, mcx_callee_for(thread, function, true));
+    }
+    mcx_clock_discount(thread);
+}
+
+// Charges a short gap to `account`, and gives the thread's own time. False if the gap is long.
+INLINE bool charge_quickly(struct mcx_state *thread, struct mcx_path *account, uint64_t *own_time)
+{
+    if (UNLIKELY(!thread->fast_limit))
+        return false;
+    uint64_t now = mcx_arch_counter();
+    uint64_t gap = now - thread->last;
+    if (UNLIKELY(gap >= thread->fast_limit))
+        return false;
+    mcx_arch_add(&thread->last, gap);
+    mcx_arch_add(&account->ticks.value, gap);
+    *own_time = now - thread->excluded;
+    return true;
+}
+
+INLINE void push(struct mcx_state *thread, struct mcx_frame *frame, struct mcx_frame *top,
+                 const struct mcx_link *link, uintptr_t slot, uintptr_t from,
+                 struct mcx_path *account, uint64_t start)
+{
+    mcx_stack_take(thread, frame, top, slot, link->path);
+    frame->start = start;
+    frame->account = account;
+    frame->link = link;
+    frame->from = from;
+    mcx_stack_show(thread, frame);
+}
+
+TIMING static bool enter_timed(struct mcx_state *thread, struct mcx_link *link, uintptr_t slot,
+                               uintptr_t from)
+{
+    struct mcx_frame *top = thread->top;
+    struct mcx_frame *frame = thread->free;
+    uint64_t now;
+    link->credit = 0;
+    if (UNLIKELY(!frame->next || link->callee->fuel <= 0 ||
+                 !charge_quickly(thread, top->account, &now)))
+        return false;
+    link->callee->fuel--;
+    mcx_arch_add(&link->timed.value, 1);
+    push(thread, frame, top, link, slot, from, link->path, now);
+    return true;
+}
+
+TIMING static bool exit_timed(struct mcx_state *thread, struct mcx_frame *frame)
+{
+    struct mcx_path *path = frame->path;
+    uint64_t now;
+    if (UNLIKELY(!charge_quickly(thread, path, &now)))
+        return false;
+    if (UNLIKELY((int64_t)(now - frame->start) > (int64_t)path->slowest))
+        path->slowest = now - frame->start;
+    mcx_stack_drop(thread, frame);
+    return true;
+}
+
+INLINE bool enter_quickly(uintptr_t from, struct mcx_registers caller)
+{
+    const struct mcx_table *table = UNLIKELY(!mcx_gate.table_offset) ? NULL : mcx_current_table;
+    if (UNLIKELY(!table || !table->thread))
+        return false;
+    struct mcx_state *thread = table->thread;
+    struct mcx_frame *top = thread->top;
+    struct mcx_link *link = mcx_table_find(table, mcx_key(caller.pc, (uintptr_t)top->path));
+    if (UNLIKELY(!link))
+        return false;
+    uintptr_t slot = mcx_slot(link->rule, caller.sp, caller.fp);
+    if (UNLIKELY(top->slot - !link->inlined < slot))
+        return false;
+    if (UNLIKELY(--link->credit < 0))
+        return enter_timed(thread, link, slot, from);
+
+    struct mcx_frame *frame = thread->free;
+    if (UNLIKELY(!frame->next))
+        return false;
+    mcx_arch_add(&link->counted.value, 1);
+    push(thread, frame, top, link, slot, from, top->account, MCX_NOT_TIMED);
+    return true;
+}
+
+INLINE bool exit_quickly(uintptr_t function)
+{
+    struct mcx_state *thread = UNLIKELY(!mcx_gate.table_offset) ? NULL : mcx_current_table->thread;
+    if (UNLIKELY(!thread))
+        return false;
+    struct mcx_frame *frame = thread->top;
+    if (UNLIKELY(frame->path->callee->instrumented != function))
+        return false;
+    if (UNLIKELY(frame->start != MCX_NOT_TIMED))
+        return exit_timed(thread, frame);
+    mcx_stack_drop(thread, frame);
+    return true;
+}
+
+COUNTING void mcountx_hook_enter(void *function, void *call_site)
+{
+    const struct mcx_registers caller = MCX_CALLER_REGISTERS();
+    if (UNLIKELY(!enter_quickly((uintptr_t)call_site, caller)))
+        enter_slowly((uintptr_t)function, (uintptr_t)call_site, caller.pc, caller.sp, caller.fp);
+}
+
+COUNTING void mcountx_hook_exit(void *function, void *call_site)
+{
+    if (UNLIKELY(!exit_quickly((uintptr_t)function))) {
+        const struct mcx_registers caller = MCX_CALLER_REGISTERS();
+        exit_slowly((uintptr_t)function, (uintptr_t)call_site, caller.pc, caller.sp, caller.fp);
+    }
+}
+
+// For programs whose anchor has no jumps to the hooks, or that have no anchor.
+MCX_EXPORT_WEAK void enter_alias(void *, void *) __asm__("__cyg_profile_func_enter")
+    __attribute__((alias("mcountx_hook_enter")));
+MCX_EXPORT_WEAK void exit_alias(void *, void *) __asm__("__cyg_profile_func_exit")
+    __attribute__((alias("mcountx_hook_exit")));

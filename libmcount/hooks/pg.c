@@ -1,0 +1,189 @@
+// The slow paths of the -pg hooks.
+#include "libmcount/hooks/pg.h"
+
+#include <unwind.h>
+
+#include "libmcount/base/losses.h"
+#include "libmcount/clock.h"
+#include "libmcount/hooks/early.h"
+#include "libmcount/hooks/paths.h"
+#include "libmcount/hooks/review.h"
+#include "libmcount/hooks/sites.h"
+#include "libmcount/hooks/stack.h"
+#include "libmcount/hooks/stubs.h"
+#include "libmcount/options.h"
+#include "libmcount/sampling/sampler.h"
+
+struct mcx_path *mcx_pg_end_call(struct mcx_state *thread, uintptr_t slot)
+{
+    struct mcx_frame *frame = mcx_stack_find(thread, slot);
+    if (!frame)
+        return NULL;
+    struct mcx_path *path = frame->path;
+    mcx_stack_leave(thread, frame);
+    return path;
+}
+
+static struct mcx_edge *edge_for(struct mcx_state *thread, struct mcx_site *site, uintptr_t pc,
+                                 uintptr_t from)
+{
+    uint64_t key = mcx_key(pc, from);
+    struct mcx_edge *edge = mcx_table_find(thread->table, key);
+    if (edge)
+        return edge;
+    edge = MCX_NEW_RECORD(thread, mcx_edge);
+    if (!edge)
+        return NULL;
+    edge->site = site;
+    edge->from = from;
+    MCX_PUSH(thread->edges, edge);
+    mcx_table_add(thread, &edge->node, key);
+    return edge;
+}
+
+// The fast path would replace the wrong word of an unusual frame, or replace it with no stub, so
+// it must not find those links.
+static uint64_t link_key(const struct mcx_edge *edge, const struct mcx_path *base)
+{
+    bool hidden = !edge->site->usual || !edge->stub;
+    return mcx_key((uintptr_t)edge + hidden, (uintptr_t)base);
+}
+
+static struct mcx_link *link_for(struct mcx_state *thread, struct mcx_edge *edge,
+                                 const struct mcx_path *base, struct mcx_path *parent)
+{
+    struct mcx_link *link = mcx_table_find(thread->table, link_key(edge, base));
+    if (link)
+        return link;
+    link = mcx_link_new(thread, parent, edge->site->callee);
+    if (!link)
+        return NULL;
+    link->edge = edge;
+    link->site = edge->site;
+    mcx_link_publish(thread, link, link_key(edge, base));
+    return link;
+}
+
+static bool calls_directly(const struct mcx_callee *caller, const struct mcx_edge *edge)
+{
+    if (edge->from <= caller->start || edge->from > caller->end)
+        return false;
+    uintptr_t target = mcx_arch_call_target(edge->from, caller->start);
+    return !target || target == edge->site->callee->start;
+}
+
+static struct mcx_link *follow(struct mcx_state *thread, struct mcx_edge *edge,
+                               const struct mcx_registers *registers, uintptr_t slot)
+{
+    struct mcx_path *parent = thread->top->path;
+    bool plausible = !thread->jumped && thread->top->slot > slot;
+    if (!plausible || (!mcx_table_find(thread->table, link_key(edge, parent)) &&
+                       !calls_directly(parent->callee, edge))) {
+        parent = mcx_stack_locate(thread, registers, MCX_FROM_ENTRY, slot);
+        mcx_stack_land(thread, thread->top->account);
+    }
+    return link_for(thread, edge, thread->top->path, parent);
+}
+
+static bool get_stub(struct mcx_state *thread, struct mcx_edge *edge)
+{
+    if (!edge->stub && !edge->stubless) {
+        edge->stub = mcx_stub_for(edge->from, edge->site->callee->start);
+        edge->stubless = !edge->stub;
+    }
+    // Samples can still give the function its time.
+    if (edge->stubless && !mcx_options.exact)
+        mcx_sampler_require(thread);
+    return edge->stub;
+}
+
+// The calls that the fast path has counted since the last visit are taken to be like this one.
+static void count(struct mcx_state *thread, struct mcx_edge *edge, struct mcx_link *link,
+                  bool tail_call)
+{
+    mcx_arch_add(&edge->counted.value, 1);
+    if (!link)
+        return;
+    uint64_t calls = tail_call ? 1 : mcx_excess(edge->counted.value, edge->attributed);
+    edge->attributed += calls;
+    mcx_arch_add(&link->counted.value, calls);
+    link->account = thread->top->account;
+    if (!tail_call || !edge->link)
+        edge->link = link;
+}
+
+static void enter(struct mcx_state *thread, struct mcx_site *site,
+                  const struct mcx_registers *registers)
+{
+    uintptr_t *slot = (uintptr_t *)mcx_slot(site->rule, registers->sp, registers->fp);
+
+    // On a tail call the caller's stub is still in place. Stubs are never chained.
+    struct mcx_path *tail_caller = NULL;
+    if (mcx_is_stub(*slot)) {
+        *slot = mcx_stub_target(*slot);
+        tail_caller = mcx_pg_end_call(thread, (uintptr_t)slot);
+    }
+    struct mcx_edge *edge = edge_for(thread, site, registers->pc, *slot);
+    if (!edge) {
+        mcx_lose(MCX_LOSS_CALLS);
+        return;
+    }
+    if (site->callee->superseded) {
+        edge->credit = INT32_MAX;
+        return;
+    }
+
+    bool timed = mcx_review_call(thread, site->callee) && get_stub(thread, edge);
+    struct mcx_link *link = tail_caller ? link_for(thread, edge, tail_caller, tail_caller)
+                                        : follow(thread, edge, registers, (uintptr_t)slot);
+    if (timed && link && mcx_stack_push(thread, (uintptr_t)slot, link->path, true, NULL, 0)) {
+        mcx_arch_add(&link->timed.value, 1);
+        *slot = edge->stub;
+        return;
+    }
+    count(thread, edge, link, tail_caller);
+    if (!tail_caller)
+        edge->credit = (int32_t)mcx_min(edge->counted.value / 4, MCX_MOST_CREDIT);
+}
+
+void mcx_pg_enter(struct mcx_registers *registers, int hook)
+{
+    mcx_arch_fix_hook_registers(registers, hook);
+    struct mcx_state *thread = mcx_thread_self();
+    if (!thread) {
+        mcx_early_count(registers->pc, mcx_arch_guess_return_address(registers, hook), 0);
+        return;
+    }
+    mcx_stack_charge(thread);
+    struct mcx_site *site = mcx_site_for(thread, registers, hook, 0);
+    if (site)
+        enter(thread, site, registers);
+    else
+        mcx_lose(MCX_LOSS_CALLS);
+    if (!thread->jumped)
+        mcx_clock_discount(thread);
+}
+
+void mcx_pg_exit(struct mcx_registers *registers, uintptr_t slot)
+{
+    struct mcx_state *thread = mcx_thread_self();
+    if (!thread)
+        return;
+    mcx_stack_charge(thread);
+    if (!mcx_pg_end_call(thread, slot)) {
+        struct mcx_callee *callee = mcx_callee_for(thread, mcx_stub_function(registers->pc), false);
+        registers->pc = mcx_stub_target(registers->pc);
+        mcx_stack_leave_stranger(thread, registers, MCX_FROM_RETURN, callee);
+    }
+    mcx_clock_discount(thread);
+}
+
+// An exception or a cancellation is passing through a timed call.
+int mcx_stub_personality(int version, int actions)
+{
+    (void)version;
+    struct mcx_state *thread = mcx_thread_peek();
+    if (thread && actions & _UA_CLEANUP_PHASE)
+        mcx_stack_jump(thread);
+    return _URC_CONTINUE_UNWIND;
+}

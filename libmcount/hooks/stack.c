@@ -1,0 +1,159 @@
+#include "libmcount/hooks/stack.h"
+
+#include "libmcount/clock.h"
+#include "libmcount/hooks/paths.h"
+#include "libmcount/hooks/stubs.h"
+
+enum { FIRST_FRAMES = 32, MOST_FRAMES_AT_ONCE = 4096, LONGEST_TRACE = 16 };
+
+// Frames never move, as a hook that a signal has interrupted may be holding one.
+static bool extend(struct mcx_state *thread, struct mcx_frame *last)
+{
+    size_t count = (size_t)mcx_min(mcx_max(last->depth, FIRST_FRAMES), MOST_FRAMES_AT_ONCE);
+    struct mcx_frame *frames;
+    if (!MCX_NEW_ARRAY(&thread->arena, frames, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        frames[i].path = frames[i].account = &thread->root;
+        frames[i].caller = &thread->root_frame;
+        frames[i].next = i + 1 < count ? &frames[i + 1] : NULL;
+        frames[i].depth = last->depth + i + 1;
+    }
+    MCX_SWAP_IF(last->next, NULL, frames);
+    return true;
+}
+
+bool mcx_stack_create(struct mcx_state *thread)
+{
+    struct mcx_frame *root = &thread->root_frame;
+    root->slot = UINTPTR_MAX;
+    root->path = root->account = &thread->root;
+    thread->top = root->caller = root;
+    if (!extend(thread, root))
+        return false;
+    thread->free = root->next;
+    return true;
+}
+
+void mcx_stack_clear(struct mcx_state *thread)
+{
+    mcx_stack_unwind_to(thread, &thread->root_frame);
+    thread->jumped = false;
+    mcx_clock_set_fast_limit(thread);
+}
+
+bool mcx_stack_push(struct mcx_state *thread, uintptr_t slot, struct mcx_path *path, bool timed,
+                    const struct mcx_link *link, uintptr_t from)
+{
+    struct mcx_frame *caller = thread->top;
+    struct mcx_frame *frame = thread->free;
+    if (!frame->next && !extend(thread, frame))
+        return false;
+    mcx_stack_take(thread, frame, caller, slot, path);
+    frame->start = timed ? mcx_clock_now(thread) : MCX_NOT_TIMED;
+    frame->account = timed ? path : caller->account;
+    frame->link = link;
+    frame->from = from;
+    mcx_stack_show(thread, frame);
+    return true;
+}
+
+// A handler that switches fibers in the middle of a hook could tie the frames in a loop.
+struct mcx_frame *mcx_stack_below(const struct mcx_frame *frame)
+{
+    return frame->caller->depth < frame->depth ? frame->caller : NULL;
+}
+
+struct mcx_frame *mcx_stack_find(const struct mcx_state *thread, uintptr_t slot)
+{
+    struct mcx_frame *frame = thread->top;
+    while (frame && frame->slot != slot)
+        frame = mcx_stack_below(frame);
+    return frame;
+}
+
+static void pop(struct mcx_state *thread)
+{
+    struct mcx_frame *frame = thread->top;
+    if (frame == &thread->root_frame)
+        return;
+    struct mcx_path *path = frame->path;
+    path->slowest = mcx_max(path->slowest, mcx_excess(mcx_clock_now(thread), frame->start));
+    if (!mcx_stack_below(frame))
+        frame->caller = &thread->root_frame;
+    mcx_stack_drop(thread, frame);
+}
+
+void mcx_stack_unwind_to(struct mcx_state *thread, const struct mcx_frame *frame)
+{
+    while (thread->top->depth > frame->depth)
+        pop(thread);
+}
+
+void mcx_stack_leave(struct mcx_state *thread, struct mcx_frame *frame)
+{
+    mcx_stack_unwind_to(thread, frame);
+    mcx_stack_land(thread, frame->account);
+    pop(thread);
+}
+
+struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_registers *registers,
+                                  enum mcx_trace_start start, uintptr_t slot)
+{
+    struct mcx_callee *callees[LONGEST_TRACE];
+    struct mcx_trace trace = {callees, LONGEST_TRACE, 0, NULL, NULL, 0};
+    mcx_trace(thread, registers, start, &trace, NULL);
+    if (trace.frame) {
+        mcx_stack_unwind_to(thread, trace.frame);
+    } else {
+        while (thread->top->depth && thread->top->slot <= mcx_max(slot, trace.stranger_slot))
+            pop(thread);
+    }
+    if (trace.stranger) {
+        struct mcx_path *path = mcx_path_to(thread, thread->top->path, trace.stranger);
+        if (path)
+            mcx_stack_push(thread, trace.stranger_slot, path, true, NULL, 0);
+    }
+    return mcx_trace_path(thread, thread->top->path, &trace);
+}
+
+void mcx_stack_charge(struct mcx_state *thread)
+{
+    if (!thread->jumped)
+        mcx_clock_charge(thread);
+}
+
+void mcx_stack_land(struct mcx_state *thread, struct mcx_path *account)
+{
+    if (!thread->jumped)
+        return;
+    thread->jumped = false;
+    mcx_clock_charge_to(thread, account);
+    mcx_clock_set_fast_limit(thread);
+}
+
+void mcx_stack_jump(struct mcx_state *thread)
+{
+    mcx_clock_charge(thread);
+    thread->jumped = true;
+    mcx_clock_set_fast_limit(thread);
+}
+
+void mcx_stack_catch_up(struct mcx_state *thread, const struct mcx_registers *registers)
+{
+    if (!thread->jumped)
+        return;
+    struct mcx_registers caller = *registers;
+    if (mcx_is_stub(caller.pc))
+        caller.pc = mcx_stub_target(caller.pc);
+    mcx_stack_locate(thread, &caller, MCX_FROM_RETURN, caller.sp - 1);
+    mcx_stack_land(thread, thread->top->account);
+}
+
+void mcx_stack_leave_stranger(struct mcx_state *thread, const struct mcx_registers *registers,
+                              enum mcx_trace_start start, struct mcx_callee *callee)
+{
+    struct mcx_path *caller = mcx_stack_locate(thread, registers, start, registers->sp - 1);
+    struct mcx_path *path = thread->jumped && callee ? mcx_path_to(thread, caller, callee) : NULL;
+    mcx_stack_land(thread, path ? path : thread->top->account);
+}

@@ -1,0 +1,82 @@
+// The shadow stack, and putting it right when control has gone somewhere unseen. Usable from hooks
+// and signal handlers, by the thread itself.
+#ifndef MCX_STACK_H
+#define MCX_STACK_H
+
+#include "libmcount/unwind/trace.h"
+
+bool mcx_stack_create(struct mcx_state *thread);
+void mcx_stack_clear(struct mcx_state *thread);
+
+// The steps of a push and a pop. A signal handler finds the stack whole at every step, as the frame
+// is taken before it is filled, and filled before it is the top.
+static inline __attribute__((always_inline)) void
+mcx_stack_take(struct mcx_state *thread, struct mcx_frame *frame, struct mcx_frame *caller,
+               uintptr_t slot, struct mcx_path *path)
+{
+    thread->free = frame->next;
+    MCX_SIGNAL_FENCE();
+    frame->slot = slot;
+    frame->path = path;
+    frame->caller = caller;
+}
+
+static inline __attribute__((always_inline)) void mcx_stack_show(struct mcx_state *thread,
+                                                                 struct mcx_frame *frame)
+{
+    MCX_SIGNAL_FENCE();
+    thread->top = frame;
+}
+
+static inline __attribute__((always_inline)) void mcx_stack_drop(struct mcx_state *thread,
+                                                                 struct mcx_frame *frame)
+{
+    MCX_SIGNAL_FENCE();
+    thread->top = frame->caller;
+    MCX_SIGNAL_FENCE();
+    thread->free = frame;
+}
+
+// Pushes a frame in full. `link` and `from` are for instrumented calls. False if memory ran out.
+bool mcx_stack_push(struct mcx_state *thread, uintptr_t slot, struct mcx_path *path, bool timed,
+                    const struct mcx_link *link, uintptr_t from);
+
+// The frame under `frame`, or NULL at the root.
+struct mcx_frame *mcx_stack_below(const struct mcx_frame *frame);
+
+// The topmost frame with this slot, or NULL.
+struct mcx_frame *mcx_stack_find(const struct mcx_state *thread, uintptr_t slot);
+
+// Ends `frame`'s call, and any above it, and charges the time since the last hook.
+void mcx_stack_leave(struct mcx_state *thread, struct mcx_frame *frame);
+
+// Ends the calls above `frame`.
+void mcx_stack_unwind_to(struct mcx_state *thread, const struct mcx_frame *frame);
+
+// Makes the top frame the nearest live one, and returns the path from it to the running code.
+// Failing a walk of the real stack, frames at or below `slot` are taken to be dead.
+struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_registers *registers,
+                                  enum mcx_trace_start start, uintptr_t slot);
+
+// A slow path starts with this. After a jump it waits, as the top frame may be dead: the slow path
+// then calls mcx_stack_land once it knows whose time it was.
+void mcx_stack_charge(struct mcx_state *thread);
+void mcx_stack_land(struct mcx_state *thread, struct mcx_path *account);
+
+// Control is about to leave the top frame without returning.
+void mcx_stack_jump(struct mcx_state *thread);
+
+// Puts the stack right if there has been a jump. `registers` are those of a runtime call's caller.
+void mcx_stack_catch_up(struct mcx_state *thread, const struct mcx_registers *registers);
+
+// A call has ended that has no frame here: its fiber was suspended, or began on another thread.
+void mcx_stack_leave_stranger(struct mcx_state *thread, const struct mcx_registers *registers,
+                              enum mcx_trace_start start, struct mcx_callee *callee);
+
+// The registers of the calling function's caller, once the call has returned.
+#define MCX_CALLER_REGISTERS()                                                                     \
+    ((struct mcx_registers){mcx_arch_plain_address((uintptr_t)__builtin_return_address(0)),        \
+                            (uintptr_t)__builtin_dwarf_cfa(),                                      \
+                            MCX_ARCH_HAS_PG ? *(uintptr_t *)__builtin_frame_address(0) : 0, 0})
+
+#endif

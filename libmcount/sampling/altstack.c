@@ -1,0 +1,74 @@
+#include "libmcount/sampling/altstack.h"
+
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include "libmcount/base/losses.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/sampling/sampler.h"
+
+// The program's SA_ONSTACK handlers run here too, so it is roomy. Only what is used costs memory.
+enum { SIZE = 1 << 20, GUARD = MCX_ARCH_PAGE_SIZE };
+
+// A sample may interrupt the program's own handler, on the program's own alternate stack.
+static size_t smallest_shared;
+
+void mcx_altstack_prepare(void)
+{
+    enum { AT_SIGNAL_FRAME_SIZE = 51, USUAL_FRAME = 4096, HANDLERS_NEED = 16384 };
+    smallest_shared =
+        4 * (size_t)mcx_max(getauxval(AT_SIGNAL_FRAME_SIZE), USUAL_FRAME) + HANDLERS_NEED;
+}
+
+static stack_t our_stack(const struct mcx_state *thread)
+{
+    return (stack_t){.ss_sp = thread->sampler.stack, .ss_size = SIZE};
+}
+
+bool mcx_altstack_provide(struct mcx_state *thread)
+{
+    stack_t stack = {.ss_flags = SS_DISABLE};
+    MCX_SYS(sigaltstack, NULL, &stack);
+    if (!(stack.ss_flags & SS_DISABLE))
+        return stack.ss_size >= smallest_shared;
+
+    if (!thread->sampler.stack) {
+        char *pages = mcx_pages_map(GUARD + SIZE);
+        if (!pages) {
+            mcx_lose(MCX_LOSS_MEMORY);
+            return false;
+        }
+        MCX_SYS(mprotect, pages, GUARD, PROT_NONE);
+        thread->sampler.stack = pages + GUARD;
+    }
+    stack = our_stack(thread);
+    return MCX_SYS(sigaltstack, &stack, NULL) == 0;
+}
+
+void mcx_altstack_keep(const struct mcx_state *thread, void *context)
+{
+    stack_t *restored = &((ucontext_t *)context)->uc_stack;
+    if (restored->ss_size == 0 && thread->sampler.stack)
+        *restored = our_stack(thread);
+}
+
+MCX_EXPORT_WEAK int sigaltstack(const stack_t *restrict wanted, stack_t *restrict old)
+{
+    struct mcx_state *thread = mcx_thread_peek();
+    // No sample may land on a stack that has not been looked at.
+    uint64_t mask = mcx_sys_block_signals();
+    long result = MCX_SYS(sigaltstack, wanted, old);
+    if (result == 0 && thread) {
+        if (old && old->ss_sp && old->ss_sp == thread->sampler.stack)
+            *old = (stack_t){.ss_flags = SS_DISABLE};
+        if (wanted)
+            mcx_sampler_recheck(thread);
+    }
+    mcx_sys_restore_signals(mask);
+    if (result == 0)
+        return 0;
+    errno = (int)-result;
+    return -1;
+}

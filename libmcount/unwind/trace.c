@@ -1,0 +1,150 @@
+#include "libmcount/unwind/trace.h"
+
+#include "libmcount/hooks/paths.h"
+#include "libmcount/hooks/sites.h"
+#include "libmcount/hooks/stack.h"
+#include "libmcount/hooks/stubs.h"
+#include "libmcount/modules.h"
+#include "libmcount/unwind/cfi.h"
+
+enum { MOST_STEPS = 200 };
+
+#define SECTION_BOUNDS(name)                                                                       \
+    extern const char name##_start[] __asm__("__start_" #name);                                    \
+    extern const char name##_stop[] __asm__("__stop_" #name)
+#define IN_SECTION(name, pc) ((pc) >= (uintptr_t)name##_start && (pc) < (uintptr_t)name##_stop)
+
+SECTION_BOUNDS(mcountx_counted);
+SECTION_BOUNDS(mcountx_timed);
+
+struct walk {
+    struct mcx_state *thread;
+    struct mcx_trace *trace;
+    struct mcx_sighting *sighting;
+    struct mcx_unwinder unwinder;
+    uintptr_t inner_start; // of the frame before this one
+};
+
+static void add(struct mcx_trace *trace, struct mcx_callee *callee)
+{
+    bool recursion = trace->count > 0 && trace->callees[trace->count - 1] == callee;
+    if (callee && !recursion && trace->count < trace->capacity)
+        trace->callees[trace->count++] = callee;
+}
+
+static bool sample_is_in_hook(struct walk *walk, const struct mcx_image *module, uintptr_t pc,
+                              bool innermost)
+{
+    bool counting = IN_SECTION(mcountx_counted, pc) ||
+                    (module && pc >= module->anchor && pc < module->anchor_end);
+    if (!counting && !IN_SECTION(mcountx_timed, pc))
+        return false;
+    // A program's signal handler that has interrupted a hook ends the walk before it comes here.
+    walk->sighting->where = counting && innermost ? MCX_IN_COUNTING_HOOK : MCX_IN_TIMING_HOOK;
+    return true;
+}
+
+static void note_place(struct mcx_sighting *sighting, struct mcx_place place, bool profiled)
+{
+    if (!sighting || sighting->place.module)
+        return;
+    if (profiled) {
+        sighting->place = place;
+        return;
+    }
+    if (!sighting->leaf.module)
+        sighting->leaf = place;
+    sighting->entry = place;
+}
+
+// If the call at this return address went elsewhere, that function has left by a tail call.
+static void add_tail_caller(struct walk *walk, const struct mcx_fde *fde)
+{
+    uintptr_t target = mcx_arch_call_target(walk->unwinder.registers.pc, fde->start);
+    if (!target || target == walk->inner_start)
+        return;
+    struct mcx_callee *callee = mcx_callee_in(walk->thread, target);
+    if (callee && !callee->instrumented)
+        add(walk->trace, callee);
+}
+
+// Returns whether the frame that was just stepped over ends the walk.
+static bool visit(struct walk *walk, struct mcx_callee *callee, uintptr_t start, bool redirected)
+{
+    struct mcx_trace *trace = walk->trace;
+    if (redirected || (callee && callee->instrumented)) {
+        trace->frame = mcx_stack_find(walk->thread, walk->unwinder.slot);
+        if (trace->frame) {
+            if (callee && !callee->instrumented && callee != trace->frame->path->callee)
+                add(trace, callee);
+            return true;
+        }
+        if (callee && callee->start == start && !walk->sighting) {
+            trace->stranger = callee;
+            trace->stranger_slot = walk->unwinder.slot;
+            return true;
+        }
+    }
+    add(trace, callee);
+    return trace->count == trace->capacity;
+}
+
+// Returns whether the walk goes on.
+static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
+{
+    struct mcx_registers *registers = &walk->unwinder.registers;
+    bool interrupted = innermost && start == MCX_FROM_SAMPLE;
+    uintptr_t pc = interrupted ? registers->pc : registers->pc - 1;
+    struct mcx_image *module = walk->sighting ? mcx_module_at_without_lock(pc) : mcx_module_at(pc);
+    if (walk->sighting && sample_is_in_hook(walk, module, pc, innermost))
+        return false;
+
+    struct mcx_fde fde;
+    bool described = module && mcx_fde_find(&module->unwind, pc, &fde);
+    if (described ? fde.signal_frame : mcx_arch_is_signal_return(registers->pc)) {
+        // The interrupted code may be half way through a hook, so the shadow stack knows best.
+        walk->trace->frame = walk->thread->top;
+        return false;
+    }
+    struct mcx_callee *callee = described ? mcx_callee_in(walk->thread, fde.start) : NULL;
+    note_place(walk->sighting, (struct mcx_place){module, pc}, callee);
+    if (!described)
+        return interrupted && mcx_cfi_step_frameless(&walk->unwinder);
+
+    if (!innermost)
+        add_tail_caller(walk, &fde);
+    walk->inner_start = fde.start;
+    bool stepped = mcx_cfi_step(&walk->unwinder, &fde, pc);
+    bool redirected = stepped && mcx_is_stub(registers->pc);
+    if (redirected) {
+        // A fiber may have entered the function on another thread.
+        if (!callee && !walk->sighting && mcx_stub_function(registers->pc) == fde.start)
+            callee = mcx_callee_for(walk->thread, fde.start, false);
+        registers->pc = mcx_stub_target(registers->pc);
+    }
+    if (innermost && start == MCX_FROM_ENTRY)
+        return stepped;
+    if (!stepped) {
+        add(walk->trace, callee);
+        return false;
+    }
+    return !visit(walk, callee, fde.start, redirected);
+}
+
+void mcx_trace(struct mcx_state *thread, const struct mcx_registers *registers,
+               enum mcx_trace_start start, struct mcx_trace *trace, struct mcx_sighting *sighting)
+{
+    struct walk walk = {thread, trace, sighting, {*registers, 0, 0}, 0};
+    for (int steps = 0; steps < MOST_STEPS && step(&walk, start, steps == 0); steps++)
+        continue;
+}
+
+struct mcx_path *mcx_trace_path(struct mcx_state *thread, struct mcx_path *base,
+                                const struct mcx_trace *trace)
+{
+    for (unsigned i = trace->count; i > 0; i--) {
+        struct mcx_path *path = mcx_path_to(thread, base, trace->callees[i - 1]);
+        base = path ? path : base;
+    }
+    return base;
+}
