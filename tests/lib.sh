@@ -108,7 +108,12 @@ compile() {
 
 # build OUTPUT ARGUMENT...: compiles, and links with the runtime. The caller gives the hook flag.
 build() {
-    compile -o "$@" "${mcountx_libs[@]}"
+    if [[ " $* " == *" -static-pie "* ]]; then
+        # glibc cannot start such a program if it has a run path.
+        compile -o "$@" "-L$builddir/libmcount" -lmcountx
+    else
+        compile -o "$@" "${mcountx_libs[@]}"
+    fi
 }
 
 # capture COMMAND...: leaves the output in the files `stdout` and `stderr`, and sets `status`.

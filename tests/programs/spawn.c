@@ -1,5 +1,5 @@
 // vfork, exec, system, popen and posix_spawn, failing too, leave the parent's profile whole. Their
-// children inherit no timer, and no blocked or ignored signal.
+// children inherit no pending or ignored signal.
 // needs: native
 // flags: -U_FORTIFY_SOURCE
 // calls: tiny=140000 by_vfork=2 by_spawn=2
@@ -7,7 +7,9 @@
 
 #include <spawn.h>
 
-static char *const command[] = {"sh", "-c", "grep -E '^Sig(Pnd|Ign)' /proc/self/status; exit 4", 0};
+// Of signals 1 to 28. Those that glibc keeps for itself come later, and no program sees them.
+static char *const command[] = {
+    "sh", "-c", "grep -E '^Sig(Pnd|Ign)' /proc/self/status | cut -c 1-7,18-; exit 4", NULL};
 
 KEEP void tiny(void)
 {

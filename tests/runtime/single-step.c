@@ -10,9 +10,7 @@ static void (*volatile subject)(void);
 
 HELPER void request(int what)
 {
-    const uint64_t counter = __builtin_ia32_rdtsc();
-    __asm__ volatile("int3" ::"a"(what), "c"((uint32_t)counter), "d"((uint32_t)(counter >> 32))
-                     : "memory");
+    __asm__ volatile("int3" ::"a"(what) : "memory");
 }
 
 // One instruction, so that the handler cannot make the test's own counts go wrong.
@@ -61,18 +59,16 @@ UNHOOKED static void handler(int number)
     _Unwind_Backtrace(find_main, &found);
     CHECK(number == SIGUSR1 && found);
     interruptions++;
-    request(HANDLER_DONE);
+    request(CONTINUE);
 }
 
 // Returns how many times the call was interrupted.
 UNHOOKED KEEP static long stepped_call(int how)
 {
     const long before = interruptions;
-    if (how != AT_EVERY_STEP)
-        call_subject();
     request(how);
     call_subject();
-    request(STOP_STEPPING);
+    request(CONTINUE);
     return interruptions - before;
 }
 
@@ -81,26 +77,27 @@ KEEP void afterwards(void)
     SPEND(20);
 }
 
+// First with no two instructions run in a row, then with each interrupted after a quiet stretch.
 HELPER void step_through(void (*function)(void))
 {
-    int steps = 0;
+    long instructions = 0;
     subject = function;
-    CHECK(stepped_call(AT_EVERY_STEP) > 20);
-    while (stepped_call(steps) > 0)
-        steps++;
-    printf("%d instructions\n", steps);
+    CHECK(stepped_call(AT_EVERY_STEP) > PERIOD);
+    for (int first = 0; first < PERIOD; first++)
+        instructions += stepped_call(first);
+    printf("%ld instructions\n", instructions);
 }
 
 int main(void)
 {
     handle(SIGUSR1, handler, 0);
-    step_through(tail);
+    step_through(leaf);
     subject = nest;
     for (int i = 0; i < HOT; i++)
         call_subject();
     step_through(nest);
     subject = cold;
-    CHECK(stepped_call(AT_EVERY_STEP) > 20);
+    CHECK(stepped_call(AT_EVERY_STEP) > PERIOD);
     afterwards();
     state_calls("leaf", leaves);
     state_calls("tail", tails);

@@ -3,11 +3,11 @@
 #define MCX_TESTS_STEPPING_H
 
 enum request {
-    // A number from 0 up asks for one SIGUSR1, after that many instructions. Until then the
-    // time-stamp counter seems to run on from edx:ecx as if nobody were stepping.
+    // A number from 0 up asks for SIGUSR1 after that many instructions, and then after each PERIOD.
     AT_EVERY_STEP = -1,
-    HANDLER_DONE = -2,
-    STOP_STEPPING = -3
+    CONTINUE = -2
 };
+
+enum { PERIOD = 20 };
 
 #endif

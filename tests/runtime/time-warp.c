@@ -35,7 +35,10 @@ static bool emulate_reading(uint64_t offset)
     if (length == 0)
         return false;
     REGISTER(ip) += length;
-    give_counter(__builtin_ia32_rdtsc() + (in_vdso ? 0 : offset));
+    const uint64_t counter = __builtin_ia32_rdtsc() + (in_vdso ? 0 : offset);
+    REGISTER(ax) = (uint32_t)counter;
+    REGISTER(dx) = counter >> 32;
+    CHECK(ptrace(PTRACE_SETREGS, tracee, NULL, &now) == 0);
     return true;
 }
 

@@ -49,12 +49,4 @@ HELPER unsigned next_code(int bytes)
     return ptrace(PTRACE_PEEKTEXT, tracee, REGISTER(ip), NULL) & ((1U << 8 * bytes) - 1);
 }
 
-// Makes this the result of the rdtsc that the tracee has just passed.
-HELPER void give_counter(uint64_t counter)
-{
-    REGISTER(ax) = (uint32_t)counter;
-    REGISTER(dx) = counter >> 32;
-    CHECK(ptrace(PTRACE_SETREGS, tracee, NULL, &now) == 0);
-}
-
 #endif
