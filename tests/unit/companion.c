@@ -17,44 +17,49 @@ static void *random_rows(uint64_t *seed, size_t size, size_t *count)
     return fields;
 }
 
-// Makes a random field an index below `count`, or MCX_NONE.
+// Makes a random field an index below `count`.
+static void fit(uint64_t *field, size_t count)
+{
+    *field = count ? *field % count : 0;
+}
+
 static void fit_or_none(uint64_t *field, size_t count)
 {
-    *field %= count + 1;
+    fit(field, count + 1);
     *field = *field == count ? MCX_NONE : *field;
 }
 
 static void fit_indices(struct mcx_profile *p)
 {
     for (size_t i = 0; i < p->module_count; i++) {
-        p->modules[i].path %= p->string_bytes;
-        p->modules[i].build_id %= p->string_bytes;
+        fit(&p->modules[i].path, p->string_bytes);
+        fit(&p->modules[i].build_id, p->string_bytes);
     }
     for (size_t i = 0; i < p->function_count; i++) {
-        p->functions[i].module %= p->module_count;
-        p->functions[i].name %= p->string_bytes;
+        fit(&p->functions[i].module, p->module_count);
+        fit(&p->functions[i].name, p->string_bytes);
     }
     for (size_t i = 0; i < p->arc_count; i++) {
         fit_or_none(&p->arcs[i].caller, p->function_count);
-        p->arcs[i].callee %= p->function_count;
+        fit(&p->arcs[i].callee, p->function_count);
     }
     for (size_t i = 0; i < p->thread_count; i++)
-        p->threads[i].name %= p->string_bytes;
+        fit(&p->threads[i].name, p->string_bytes);
     for (size_t i = 0; i < p->context_count; i++) {
         fit_or_none(&p->contexts[i].parent, i);
-        p->contexts[i].function %= p->function_count;
-        p->contexts[i].thread %= p->thread_count;
+        fit(&p->contexts[i].function, p->function_count);
+        fit(&p->contexts[i].thread, p->thread_count);
     }
     for (size_t i = 0; i < p->sample_count; i++) {
-        p->samples[i].context %= p->context_count;
-        p->samples[i].module %= p->module_count;
+        fit(&p->samples[i].context, p->context_count);
+        fit(&p->samples[i].module, p->module_count);
         fit_or_none(&p->samples[i].leaf_module, p->module_count);
         fit_or_none(&p->samples[i].entry_module, p->module_count);
     }
     for (size_t i = 0; i < p->region_count; i++) {
         fit_or_none(&p->regions[i].parent, i);
-        p->regions[i].thread %= p->thread_count;
-        p->regions[i].name %= p->string_bytes;
+        fit(&p->regions[i].thread, p->thread_count);
+        fit(&p->regions[i].name, p->string_bytes);
     }
 }
 

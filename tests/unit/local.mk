@@ -9,4 +9,5 @@ tests_unit_companion_LDADD = $(unit_libraries)
 tests_unit_elf_LDADD = $(unit_libraries)
 tests_unit_gmon_LDADD = $(unit_libraries)
 tests_unit_text_LDADD = $(unit_libraries)
+tests_unit_text_LDFLAGS = -Wl,--wrap=dlopen
 endif

@@ -37,6 +37,11 @@ static inline double share(uint64_t part, uint64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 // program.c: how the program was built and run.
 void check_exit(struct findings *findings, const struct run *run);
 void check_runtime(struct findings *findings, struct subject *subject);

@@ -4,6 +4,7 @@
 #include "tools/check/checks.h"
 #include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
+#include "tools/report/short_name.h"
 
 // Of the time or of the calls. Below the first, a misnamed clone is only noted.
 static const double WARNING_SHARE = 0.01;
@@ -79,6 +80,16 @@ static const char *blamed_for(const struct symbols *symbols, const struct symbol
     return clone->gprof_drops ? "nothing" : clone->name;
 }
 
+static char *readable(const char *raw)
+{
+    char *full = demangle(raw);
+    if (strcmp(full, raw) == 0)
+        return full;
+    char *brief = short_name(full, NAME_BRIEF);
+    free(full);
+    return brief;
+}
+
 static void found_misnamed(struct findings *findings, const struct subject *subject,
                            const struct damage *damage)
 {
@@ -90,12 +101,13 @@ static void found_misnamed(struct findings *findings, const struct subject *subj
     else if (time >= WARNING_SHARE || calls >= WARNING_SHARE)
         severity = SEVERITY_WARNING;
 
-    char *clone = demangle(damage->worst->name);
-    char *blamed = demangle(blamed_for(&subject->program->symbols, damage->worst));
-    found(findings, severity, "misnamed",
-          "%zu compiler clones have %.1f%% of the time and %.1f%% of the calls: gprof %s %s as %s",
-          damage->clones, 100 * time, 100 * calls,
-          is_surely_dropped(damage->worst->name) ? "shows" : "may show", clone, blamed);
+    char *clone = readable(damage->worst->name);
+    char *blamed = readable(blamed_for(&subject->program->symbols, damage->worst));
+    found(
+        findings, severity, "misnamed",
+        "%.1f%% of the time and %.1f%% of the calls are in %zu compiler clone%s: gprof %s %s as %s",
+        100 * time, 100 * calls, damage->clones, plural(damage->clones),
+        is_surely_dropped(damage->worst->name) ? "shows" : "may show", clone, blamed);
     free(clone);
     free(blamed);
     cause(findings, "gprof drops local symbols with a dot, and blames the function before them.");
@@ -129,8 +141,9 @@ void check_clones(struct findings *findings, struct subject *subject)
         found_misnamed(findings, subject, &damage);
     } else if (folded) {
         found(findings, SEVERITY_NOTE, "folded",
-              "gprof shows %zu compiler clones under their originals or their callers", folded);
-        fix(findings, "mcountx-report shows them under their own names.");
+              "for gprof, %zu compiler clone%s went under the original or the callers", folded,
+              plural(folded));
+        fix(findings, "mcountx-report shows each clone under its own name.");
         figure(findings, "clones", (double)folded);
     } else {
         found_ok(findings, "no compiler clone is misnamed");

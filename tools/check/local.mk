@@ -15,7 +15,29 @@ tools_check_mcountx_check_SOURCES = \
 	tools/check/program.c \
 	tools/check/records.c \
 	tools/check/self_test.c tools/check/self_test.h \
-	tools/check/total.c
+	tools/check/total.c \
+	tools/report/short_name.c
 tools_check_mcountx_check_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DBINDIR='"$(bindir)"' -DPROBEDIR='"$(pkglibexecdir)"'
 tools_check_mcountx_check_LDADD = $(tools_libraries) -lm
+
+# The self-test's programs. They hold the static runtime, so they work wherever they are moved.
+pkglibexec_PROGRAMS = \
+	tools/check/mcountx-probe-counter \
+	tools/check/mcountx-probe-fast-math \
+	tools/check/mcountx-probe-strict
+tools_check_mcountx_probe_counter_SOURCES = tools/check/probe/counter.c
+tools_check_mcountx_probe_counter_CPPFLAGS = $(AM_CPPFLAGS) $(port_cppflags)
+
+probe_hooks = $$(test $(ARCH) = generic && echo -finstrument-functions || echo -pg)
+probe_runtime = libmcount/mcountx_anchor.o libmcount/libmcountx_runtime.a
+
+tools_check_mcountx_probe_strict_SOURCES = tools/check/probe/work.c
+tools_check_mcountx_probe_strict_CFLAGS = $(AM_CFLAGS) $(probe_hooks)
+tools_check_mcountx_probe_strict_LDADD = $(probe_runtime) -lm
+tools_check_mcountx_probe_strict_DEPENDENCIES = $(probe_runtime)
+
+tools_check_mcountx_probe_fast_math_SOURCES = tools/check/probe/work.c
+tools_check_mcountx_probe_fast_math_CFLAGS = $(AM_CFLAGS) $(probe_hooks) -ffast-math
+tools_check_mcountx_probe_fast_math_LDADD = $(probe_runtime) -lm
+tools_check_mcountx_probe_fast_math_DEPENDENCIES = $(probe_runtime)

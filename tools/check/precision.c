@@ -3,8 +3,13 @@
 
 #include "tools/check/checks.h"
 
-// Past half, the hooks cost more than the program. In the shortest runs, start-up alone does that.
-static const double MOST_SHARE = 0.5;
+// Of the run. A calibrated or estimated cost of the hooks is wrong by a part of itself, so less
+// is borne than of one that samples measured.
+static const double MOST_ESTIMATED_OVERHEAD = 0.5;
+static const double MOST_SAMPLED_OVERHEAD = 0.75;
+static const double MOST_OUTSIDE = 0.5;
+
+// In the shortest runs, start-up alone would pass those limits.
 static const double LEAST_SECONDS = 0.02;
 
 // Typical of glibc's mcount, which is invisible in its own profile.
@@ -22,11 +27,11 @@ static uint64_t ticks_at(const struct mcx_gmon *gmon, uint64_t address)
     return ticks;
 }
 
-static bool is_large(const struct subject *subject, double part)
+static bool is_large(const struct subject *subject, double part, double most)
 {
     double whole =
         subject->companion ? seconds(subject->companion->run.cpu_ns) : gprof_total(subject->gmon);
-    return part > MOST_SHARE && part * whole > LEAST_SECONDS;
+    return part > most && part * whole > LEAST_SECONDS;
 }
 
 static const char *overhead_advice(const struct subject *subject)
@@ -59,7 +64,8 @@ void check_overhead(struct findings *findings, struct subject *subject)
     } else {
         return;
     }
-    bool large = is_large(subject, part);
+    bool sampled = subject->companion ? subject->companion->run.split_cost > 0 : subject->ours;
+    bool large = is_large(subject, part, sampled ? MOST_SAMPLED_OVERHEAD : MOST_ESTIMATED_OVERHEAD);
     found(findings, large ? SEVERITY_WARNING : SEVERITY_OK, large ? "large" : NULL,
           "the hooks took %s%.1f%% of the run%s", subject->ours ? "" : "an estimated ", 100 * part,
           large ? ", so times are rough" : "");
@@ -111,7 +117,7 @@ void check_coverage(struct findings *findings, struct subject *subject)
         return;
     const struct mcx_run *run = &subject->companion->run;
     double part = share(run->outside, run->total);
-    bool large = is_large(subject, part);
+    bool large = is_large(subject, part, MOST_OUTSIDE);
     found(findings, large ? SEVERITY_WARNING : SEVERITY_OK, large ? "mostly-outside" : NULL,
           "%.1f%% of the run was under no profiled function", 100 * part);
     figure(findings, "outside_share", part);

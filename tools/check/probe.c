@@ -14,6 +14,12 @@
 #include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
 
+// The Makefile gives these; the defaults are for tools that read this file alone.
+#ifndef BINDIR
+#define BINDIR "/usr/local/bin"
+#define PROBEDIR "/usr/local/libexec/mcountx"
+#endif
+
 // From the configured bindir to the probes, which still holds in a staged or moved install.
 static char *way_to_probes(void)
 {
@@ -23,7 +29,7 @@ static char *way_to_probes(void)
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         if (from[i] == '/')
             shared = i + 1;
-    char *way = xcalloc(sizeof from * sizeof "../" + sizeof to, 1);
+    char *way = xcalloc(sizeof from + sizeof to, strlen("../"));
     char *end = way;
     for (size_t i = shared; from[i]; i++)
         if (from[i] == '/' && from[i - 1] != '/')

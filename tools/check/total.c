@@ -30,12 +30,21 @@ static bool covers_run(const struct subject *subject)
            !(run->flags & (MCX_RUN_PARTIAL | MCX_RUN_FORKED | MCX_RUN_DUMPED));
 }
 
+// glibc's profile does not name its process, which may be a child, or one that a launcher forked.
+static double measured_cpu(const struct subject *subject)
+{
+    double own = seconds(subject->run->cpu_ns);
+    bool needs_children =
+        !subject->companion && gprof_total(subject->gmon) > own * SAMPLED_CEILING + OUTER_SLACK;
+    return needs_children ? own + seconds(subject->run->children_cpu_ns) : own;
+}
+
 static struct truth find_truth(const struct subject *subject)
 {
     if (subject->stated_cpu > 0)
         return (struct truth){subject->stated_cpu, OUTER_SLACK, "stated"};
     if (subject->run && covers_run(subject))
-        return (struct truth){seconds(subject->run->cpu_ns), OUTER_SLACK, "measured"};
+        return (struct truth){measured_cpu(subject), OUTER_SLACK, "measured"};
     if (subject->companion)
         return (struct truth){seconds(subject->companion->run.cpu_ns), INNER_SLACK, "recorded"};
     return (struct truth){0};

@@ -11,14 +11,8 @@ typedef char *demangler(const char *name, char *buffer, size_t *size, int *statu
 
 static demangler *library_demangler(void)
 {
-    static demangler *function;
-    static bool tried;
-    if (!tried) {
-        void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
-        function = library ? (demangler *)dlsym(library, "__cxa_demangle") : NULL;
-        tried = true;
-    }
-    return function;
+    void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
+    return library ? (demangler *)dlsym(library, "__cxa_demangle") : NULL;
 }
 
 // Without the prefix, a C function named `f` would come back as `float`.
@@ -39,7 +33,7 @@ static void through_filter(const char *const raw[], char *readable[], size_t cou
             end = stpcpy(stpcpy(end, raw[i]), "\n");
 
     struct mcx_error ignored;
-    char *output = *input ? filter_run((const char *[]){"c++filt", NULL}, input, &ignored) : NULL;
+    char *output = filter_run((const char *[]){"c++filt", NULL}, input, &ignored);
     char *rest = output;
     for (size_t i = 0; i < count && rest && *rest; i++)
         if (is_mangled(raw[i]))
@@ -50,16 +44,15 @@ static void through_filter(const char *const raw[], char *readable[], size_t cou
 
 void demangle_all(const char *const raw[], char *readable[], size_t count)
 {
-    bool wants_filter = false;
+    bool any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= is_mangled(raw[i]);
+    demangler *function = any ? library_demangler() : NULL;
     for (size_t i = 0; i < count; i++) {
         int status;
-        readable[i] = NULL;
-        if (is_mangled(raw[i]) && library_demangler())
-            readable[i] = library_demangler()(raw[i], NULL, NULL, &status);
-        else
-            wants_filter |= is_mangled(raw[i]);
+        readable[i] = function && is_mangled(raw[i]) ? function(raw[i], NULL, NULL, &status) : NULL;
     }
-    if (wants_filter)
+    if (any && !function)
         through_filter(raw, readable, count);
     for (size_t i = 0; i < count; i++)
         if (!readable[i])
