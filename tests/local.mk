@@ -30,3 +30,5 @@ clean-scratch:
 
 include tests/bench/local.mk
 include tests/unit/local.mk
+include tests/check/local.mk
+include tests/fuzz/local.mk

@@ -1,0 +1,13 @@
+check_tests = \
+	tests/check/formats.test \
+	tests/check/glibc.test \
+	tests/check/profiles.test \
+	tests/check/run.test \
+	tests/check/self-test.test \
+	tests/check/usage.test
+TESTS += $(check_tests)
+EXTRA_DIST += $(check_tests) tests/check/check.sh tests/check/steps.c \
+	tests/check/version-1.gmon tests/check/version-1.gmon.mcx
+
+check_PROGRAMS += tests/check/write-week
+tests_check_write_week_LDADD = gmon/libgmon.a

@@ -1,0 +1,39 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "gmon/companion_reader.h"
+
+// Follows the references as a tool would, with no checks of its own.
+static size_t follow(const struct mcx_profile *p)
+{
+    size_t sum = 0;
+    for (size_t i = 0; i < p->arc_count; i++)
+        sum += strlen(p->strings + p->functions[p->arcs[i].callee].name);
+    for (size_t i = 0; i < p->sample_count; i++) {
+        for (uint64_t at = p->samples[i].context; at != MCX_NONE; at = p->contexts[at].parent) {
+            const struct mcx_function *function = &p->functions[p->contexts[at].function];
+            sum += strlen(p->strings + p->modules[function->module].path);
+            sum += strlen(p->strings + p->threads[p->contexts[at].thread].name);
+        }
+    }
+    for (size_t i = 0; i < p->region_count; i++)
+        for (uint64_t at = i; at != MCX_NONE; at = p->regions[at].parent)
+            sum += strlen(p->strings + p->regions[at].name);
+    return sum;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static volatile size_t sink;
+    struct mcx_gmon_histogram histogram = {
+        0x1000, 0x1002, 257, mcx_cursor_over("\1\1", 2, false), 1, 10000, "seconds"};
+    struct input input = {.gmon = {.word = 8, .run_id = 1, .ticks = 257, .parts = 1}};
+    input.gmon.histograms = &histogram;
+    input.gmon.histogram_count = 1;
+    struct mcx_error error;
+    if (mcx_companion_read(&input.companion, bytes, size, &error)) {
+        sink += follow(&input.companion);
+        check_everything(&input);
+        mcx_profile_free(&input.companion);
+    }
+    return 0;
+}
