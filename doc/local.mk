@@ -1,1 +1,2 @@
 dist_doc_DATA += doc/benchmarks.md
+dist_doc_DATA += doc/file-format.md
