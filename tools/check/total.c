@@ -117,9 +117,18 @@ static void explain_shortfall(struct findings *findings, const struct subject *s
 static double unshown(const struct subject *subject)
 {
     const struct mcx_profile *profile = subject->companion;
-    return profile && !subject->linkage.overhead
-               ? seconds(profile->run.overhead + profile->run.outside)
-               : 0;
+    if (!profile || subject->linkage.overhead || subject->linkage.mcountx)
+        return 0;
+    double missing = seconds(profile->run.total) - gprof_total(subject->gmon);
+    return fmin(fmax(missing, 0), seconds(profile->run.overhead + profile->run.outside));
+}
+
+static const char *remark(const struct subject *subject)
+{
+    if (subject->library)
+        return ", as this library's part";
+    return unshown(subject) > INNER_SLACK ? "; without -lmcountx it has no row for the hooks' cost"
+                                          : "";
 }
 
 static void compare(struct findings *findings, const struct subject *subject, struct truth truth)
@@ -140,8 +149,7 @@ static void compare(struct findings *findings, const struct subject *subject, st
         reason = real_rate ? "rate-mismatch" : above ? "above-cpu-time" : "below-cpu-time";
     }
     found(findings, severity, reason, "gprof shows %.3f s for %.3f s of %s CPU time (%.0f%%)%s",
-          total, cpu, truth.source, cpu > 0 ? 100 * total / cpu : 100,
-          subject->library ? ", as this library's part" : "");
+          total, cpu, truth.source, cpu > 0 ? 100 * total / cpu : 100, remark(subject));
     figure(findings, "total_seconds", total);
     figure(findings, "cpu_seconds", cpu);
     if (real_rate)
