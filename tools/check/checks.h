@@ -60,6 +60,8 @@ void check_companion(struct findings *findings, struct subject *subject);
 void check_time(struct findings *findings, struct subject *subject);
 void check_arcs(struct findings *findings, struct subject *subject);
 void check_rates(struct findings *findings, struct subject *subject);
+
+// losses.c
 void check_losses(struct findings *findings, struct subject *subject);
 
 // total.c

@@ -8,6 +8,7 @@ tools_check_mcountx_check_SOURCES = \
 	tools/check/findings.c tools/check/findings.h \
 	tools/check/launch.c tools/check/launch.h \
 	tools/check/linkage.c tools/check/linkage.h \
+	tools/check/losses.c \
 	tools/check/main.c \
 	tools/check/precision.c \
 	tools/check/print.c tools/check/print.h \

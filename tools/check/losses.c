@@ -1,0 +1,73 @@
+#include <inttypes.h>
+
+#include "tools/check/checks.h"
+
+static const struct remedy {
+    const char *reason;
+    enum severity severity;
+    const char *cause;
+    const char *fix;
+} remedies[MCX_LOSS_KINDS + 1] = {
+    [MCX_LOSS_CALLS] = {"calls", SEVERITY_ERROR, "The runtime ran out of memory: counts are low.",
+                        "Raise the limit on memory (ulimit -v), or profile fewer files."},
+    [MCX_LOSS_MEMORY] = {"memory", SEVERITY_ERROR,
+                         "The runtime ran out of memory: parts of the profile are missing.",
+                         "Raise the limit on memory (ulimit -v), or profile fewer files."},
+    [MCX_LOSS_STUBS] =
+        {"stubs", SEVERITY_WARNING,
+         "The program has very many call sites. Callers got the time of these calls.",
+         "Use -finstrument-functions, which needs no stubs, or profile fewer files."},
+    [MCX_LOSS_REDIRECTION] = {"shadow-stack", SEVERITY_WARNING,
+                              "The CPU guards return addresses, so -pg cannot see returns.",
+                              "Use -finstrument-functions, or turn the shadow stack off."},
+    [MCX_LOSS_CONTEXTS] = {"contexts", SEVERITY_WARNING,
+                           "The program has very many call paths: inclusive times are low.",
+                           "Rely on self times and counts, or profile fewer files."},
+    [MCX_LOSS_SAMPLER] = {"sampler", SEVERITY_WARNING,
+                          "No CPU timer could be had, so even tiny functions were timed.",
+                          "Raise ulimit -i, and run mcountx-check --self-test."},
+    [MCX_LOSS_REGION_ENDS] = {"region-ends", SEVERITY_WARNING,
+                              "MCOUNTX_REGION_END was reached without its beginning.",
+                              "Pair the two in one thread, or use MCOUNTX_REGION."},
+    [MCX_LOSS_REGION_OPENS] = {"region-opens", SEVERITY_WARNING,
+                               "A path out of a region skips MCOUNTX_REGION_END.",
+                               "Pair the two in one thread, or use MCOUNTX_REGION."},
+    [MCX_LOSS_REGIONS] = {"regions", SEVERITY_WARNING,
+                          "Names are made up at run time, or regions are begun and never ended.",
+                          "Use a fixed set of names, and end each region."},
+    [MCX_LOSS_KINDS] = {"other", SEVERITY_WARNING, "A later release of mcountx wrote the profile.",
+                        "Use that release's mcountx-check."},
+};
+
+static void check_recorded_losses(struct findings *findings, const struct mcx_profile *profile)
+{
+    uint64_t amounts[MCX_LOSS_KINDS + 1] = {0};
+    for (size_t i = 0; i < profile->loss_count; i++) {
+        const struct mcx_loss *loss = &profile->losses[i];
+        amounts[loss->kind < MCX_LOSS_KINDS ? loss->kind : MCX_LOSS_KINDS] += loss->amount;
+    }
+    size_t before = findings->count;
+    for (size_t kind = 0; kind <= MCX_LOSS_KINDS; kind++) {
+        if (!amounts[kind])
+            continue;
+        const char *text = mcx_loss_text(kind);
+        found(findings, remedies[kind].severity, remedies[kind].reason, "%" PRIu64 " %s",
+              amounts[kind], text ? text : "losses of an unknown kind");
+        cause(findings, "%s", remedies[kind].cause);
+        fix(findings, "%s", remedies[kind].fix);
+        figure(findings, "amount", (double)amounts[kind]);
+    }
+    if (findings->count == before)
+        found_ok(findings, "nothing was lost");
+}
+
+void check_losses(struct findings *findings, struct subject *subject)
+{
+    if (subject->companion) {
+        check_recorded_losses(findings, subject->companion);
+    } else if (subject->ours && !subject->gmon->run_id) {
+        found(findings, SEVERITY_WARNING, "summed", "this sum may have lost time");
+        cause(findings, "gprof -s keeps 16 bits of each bin, which is 6.55 s of a function.");
+        fix(findings, "Give gprof or mcountx-report all the files at once instead.");
+    }
+}
