@@ -4,6 +4,7 @@
 
 #include "../programs/scenario.h"
 
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/user.h>
@@ -33,6 +34,12 @@ HELPER int await(void)
 // `counter` is PR_TSC_ENABLE, or PR_TSC_SIGSEGV to make reading the time-stamp counter a fault.
 HELPER void start_tracee(char **command, int counter)
 {
+    // The two only ever take turns, which is much quicker on one CPU.
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+
     tracee = fork();
     if (tracee == 0) {
         if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0 || prctl(PR_SET_TSC, counter) != 0)
