@@ -114,8 +114,8 @@ static struct module *module_of(struct loader *loader, const struct mcx_profile 
                               .model = loader->model,
                               .options = &loader->request->lookup};
     if (!*build_id && (profile->modules[index].flags & MCX_MODULE_PROFILED) &&
-        module_open(module) && !is_build(&module->binary, profile, index))
-        module_reject(module, "it has been rebuilt since the run");
+        module_try_open(module) && !is_build(&module->binary, profile, index))
+        module_mark_rebuilt(module);
     return module;
 }
 

@@ -19,7 +19,7 @@ static void open_debug_file(struct module *module)
     free(path);
 }
 
-bool module_open(struct module *module)
+bool module_try_open(struct module *module)
 {
     if (module->opened)
         return module->usable;
@@ -29,9 +29,9 @@ bool module_open(struct module *module)
 
     struct mcx_error error;
     if (!binary_open(&module->binary, module->path, &error)) {
-        module_reject(module, error.message);
+        module->problem = intern(error.message);
     } else if (strcmp(module->binary.build_id, module->build_id) != 0) {
-        module_reject(module, "it has been rebuilt since the run");
+        module_mark_rebuilt(module);
     } else {
         module->usable = true;
         open_debug_file(module);
@@ -40,11 +40,20 @@ bool module_open(struct module *module)
     return module->usable;
 }
 
-void module_reject(struct module *module, const char *reason)
+bool module_open(struct module *module)
+{
+    if (!module_try_open(module) && module->problem) {
+        model_note(module->model, "No lines, inlined or library functions from %s: %s.",
+                   file_base_name(module->path), module->problem);
+        module->problem = NULL;
+    }
+    return module->usable;
+}
+
+void module_mark_rebuilt(struct module *module)
 {
     module->usable = false;
-    model_note(module->model, "No lines, inlined or library functions from %s: %s.",
-               file_base_name(module->path), reason);
+    module->problem = "it has been rebuilt since the run";
 }
 
 void module_close(struct module *module)
@@ -81,7 +90,8 @@ static bool found_a_line(const struct places *places)
 
 void module_look_up(struct module *module)
 {
-    if (module->places.wanted.count == 0 || !module_open(module))
+    if (module->places.wanted.count == 0 ||
+        !(module->sampled ? module_open(module) : module_try_open(module)))
         return;
     const char *name = file_base_name(module->path);
     const char *file = file_with_lines(module);

@@ -20,15 +20,17 @@ struct module {
     bool sampled;        // so the absence of lines deserves a note
     bool opened;
     bool usable;
+    const char *problem; // why not, until that has been noted
     struct binary binary;
     struct binary debug; // its separate debug file, if there is one
     struct linkage linkage;
     struct places places;
 };
 
-// Returns whether the file is usable. If not, the model has a note that says why.
+// Both return whether the file is usable. If it is not, module_open notes why in the model.
+bool module_try_open(struct module *module);
 bool module_open(struct module *module);
-void module_reject(struct module *module, const char *reason);
+void module_mark_rebuilt(struct module *module);
 void module_close(struct module *module);
 
 // Answers all that places_want has asked of the module.

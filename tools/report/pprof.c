@@ -153,7 +153,9 @@ static uint64_t function_id(struct pprof *pprof, const struct location *location
         struct message message = {0};
         put_number(&message, ID, row + 1);
         put_number(&message, FUNCTION_NAME, string_index(pprof, function->name));
-        put_number(&message, FUNCTION_SYMBOL, string_index(pprof, function->symbol));
+        // pprof cuts brackets out of a name that is the same as its symbol.
+        if (function->symbol != function->name)
+            put_number(&message, FUNCTION_SYMBOL, string_index(pprof, function->symbol));
         put_number(&message, FUNCTION_FILE, string_index(pprof, location->file));
         put_number(&message, FUNCTION_LINE, function->line);
         put_message(&pprof->profile, FUNCTION, &message);

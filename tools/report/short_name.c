@@ -25,10 +25,10 @@ static bool is_word(char c)
 // What follows the first of `prefixes` that `text` starts with, or NULL.
 static const char *after_any(const char *text, const char *const *prefixes)
 {
-    for (; *prefixes; prefixes++)
-        if (mcx_after(text, *prefixes))
-            return mcx_after(text, *prefixes);
-    return NULL;
+    const char *rest = NULL;
+    while (*prefixes && !rest)
+        rest = mcx_after(text, *prefixes++);
+    return rest;
 }
 
 // The end of the operator's name that starts at `at`, or NULL. Its brackets pair with nothing.

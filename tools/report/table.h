@@ -27,18 +27,20 @@ struct table {
     union {                                                                                        \
         struct table any;                                                                          \
         struct {                                                                                   \
-            type *rows;                                                                            \
+            __typeof__(type) *rows;                                                                \
             size_t count;                                                                          \
         };                                                                                         \
     }
+
+#define ROW_TYPE(table) __typeof__(*(table).rows)
 
 // Each takes the new row's initialisers last. A table gets all its rows from one of the two.
 // TABLE_APPEND gives the new row's index. TABLE_ENSURE adds the row only if the key is new, and
 // gives the index of the key's row.
 #define TABLE_APPEND(table, ...)                                                                   \
-    table_append(&(table).any, &(__typeof__(*(table).rows)){__VA_ARGS__}, sizeof *(table).rows)
+    table_append(&(table).any, &(ROW_TYPE(table)){__VA_ARGS__}, sizeof(ROW_TYPE(table)))
 #define TABLE_ENSURE(table, key, ...)                                                              \
-    table_ensure(&(table).any, key, &(__typeof__(*(table).rows)){__VA_ARGS__}, sizeof *(table).rows)
+    table_ensure(&(table).any, key, &(ROW_TYPE(table)){__VA_ARGS__}, sizeof(ROW_TYPE(table)))
 
 // Forgets the keys.
 #define TABLE_SORT(table, compare) table_sort(&(table).any, sizeof *(table).rows, compare)

@@ -1,0 +1,140 @@
+// forge GMON: writes GMON and its companion from a description on standard input, so that tests
+// know every figure that a report should show.
+//
+// Each line is a table's name and a row's fields, in the order of gmon/profile.h. Missing fields
+// are 0, and `-` is MCX_NONE. Strings may hold \xNN. A # starts a comment.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gmon/companion_writer.h"
+#include "gmon/gmon_writer.h"
+#include "tools/common/alloc.h"
+#include "tools/common/terminal.h"
+
+#define BLANKS " \t\n"
+#define FIELDS(type) (sizeof(struct mcx_##type) / sizeof(uint64_t))
+
+enum { RUN, MODULE, FUNCTION, ARC, THREAD, CONTEXT, SAMPLE, REGION, LOSS, TABLES };
+
+static struct table {
+    const char *name;
+    size_t width;
+    unsigned strings; // a bit for each field that is one
+    uint64_t *fields;
+    size_t count, capacity;
+} tables[TABLES] = {
+    {.name = "run", .width = FIELDS(run)},
+    {.name = "module", .width = FIELDS(module), .strings = 1 << 0 | 1 << 1},
+    {.name = "function", .width = FIELDS(function), .strings = 1 << 2},
+    {.name = "arc", .width = FIELDS(arc)},
+    {.name = "thread", .width = FIELDS(thread), .strings = 1 << 1},
+    {.name = "context", .width = FIELDS(context)},
+    {.name = "sample", .width = FIELDS(sample)},
+    {.name = "region", .width = FIELDS(region), .strings = 1 << 2},
+    {.name = "loss", .width = FIELDS(loss)},
+};
+
+static struct mcx_profile profile;
+
+static uint64_t add_string(const char *text)
+{
+    static size_t capacity;
+    size_t offset = profile.string_bytes;
+    for (bool more = true; more; text++) {
+        char c = *text;
+        more = c != '\0';
+        if (c == '\\' && text[1] == 'x' && text[2] && text[3]) {
+            c = (char)strtoul((char[]){text[2], text[3], '\0'}, NULL, 16);
+            text += 3;
+        }
+        profile.strings = xgrow(profile.strings, profile.string_bytes, &capacity, 1);
+        profile.strings[profile.string_bytes++] = c;
+    }
+    return offset;
+}
+
+static void add_row(char *line)
+{
+    const char *word = strtok(line, BLANKS);
+    if (!word || *word == '#')
+        return;
+    struct table *table = tables;
+    while (strcmp(table->name, word) != 0)
+        if (++table == tables + TABLES)
+            die("there is no table called %s", word);
+    table->fields =
+        xgrow(table->fields, table->count, &table->capacity, table->width * sizeof(uint64_t));
+    uint64_t *row = table->fields + table->count++ * table->width;
+    memset(row, 0, table->width * sizeof *row);
+    for (size_t i = 0; i < table->width && (word = strtok(NULL, BLANKS)) && *word != '#'; i++) {
+        if (table->strings >> i & 1)
+            row[i] = add_string(word);
+        else
+            row[i] = *word == '-' ? MCX_NONE : strtoull(word, NULL, 0);
+    }
+}
+
+static void *rows_of(size_t table, size_t *count)
+{
+    *count = tables[table].count;
+    return tables[table].fields;
+}
+
+static int write_to_stream(void *stream, const uint8_t *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, stream);
+    return 0;
+}
+
+static void write_gmon(struct mcx_sink *sink)
+{
+    struct mcx_gmon_writer writer = {sink, &mcx_metrics[profile.run.metric], 8, false};
+    mcx_gmon_write_header(&writer, profile.run.id);
+    mcx_gmon_write_bin(&writer, 0x1000, 0, 1);
+    mcx_gmon_write_arc(&writer, 0, 0, 0);
+}
+
+static void write_companion(struct mcx_sink *sink)
+{
+    mcx_companion_write(sink, &profile);
+}
+
+static void write_file(const char *gmon, const char *suffix, void (*write)(struct mcx_sink *))
+{
+    char *path = xformat("%s%s", gmon, suffix);
+    FILE *out = fopen(path, "w");
+    if (!out)
+        die("cannot write %s", path);
+    uint8_t buffer[BUFSIZ];
+    struct mcx_sink sink = {write_to_stream, out, buffer, sizeof buffer, 0, 0};
+    write(&sink);
+    mcx_sink_flush(&sink);
+    finish_output(out, path);
+    fclose(out);
+    free(path);
+}
+
+int main(int argc, char *argv[])
+{
+    add_string("");
+    char *line = NULL;
+    for (size_t size = 0; getline(&line, &size, stdin) > 0;)
+        add_row(line);
+    free(line);
+    if (argc != 2 || tables[RUN].count != 1)
+        die("give one file name, and one run");
+
+    memcpy(&profile.run, tables[RUN].fields, sizeof profile.run);
+    profile.modules = rows_of(MODULE, &profile.module_count);
+    profile.functions = rows_of(FUNCTION, &profile.function_count);
+    profile.arcs = rows_of(ARC, &profile.arc_count);
+    profile.threads = rows_of(THREAD, &profile.thread_count);
+    profile.contexts = rows_of(CONTEXT, &profile.context_count);
+    profile.samples = rows_of(SAMPLE, &profile.sample_count);
+    profile.regions = rows_of(REGION, &profile.region_count);
+    profile.losses = rows_of(LOSS, &profile.loss_count);
+    write_file(argv[1], "", write_gmon);
+    write_file(argv[1], MCX_COMPANION_SUFFIX, write_companion);
+    return 0;
+}

@@ -1,0 +1,25 @@
+check_PROGRAMS += tests/report/forge
+tests_report_forge_SOURCES = tests/report/forge.c
+tests_report_forge_LDADD = $(tools_libraries)
+
+report_tests = \
+	tests/report/advice.test \
+	tests/report/diff.test \
+	tests/report/errors.test \
+	tests/report/export-callgrind.test \
+	tests/report/export-folded.test \
+	tests/report/export-gprof2dot.test \
+	tests/report/export-pprof.test \
+	tests/report/filters.test \
+	tests/report/glibc.test \
+	tests/report/html.test \
+	tests/report/inlined.test \
+	tests/report/large.test \
+	tests/report/libraries.test \
+	tests/report/merge.test \
+	tests/report/names.test \
+	tests/report/recipes.test \
+	tests/report/run.test \
+	tests/report/views.test
+TESTS += $(report_tests)
+EXTRA_DIST += $(report_tests) tests/report/lib.sh tests/report/data
