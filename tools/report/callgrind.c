@@ -43,8 +43,8 @@ static void put_self_costs(struct callgrind *c)
         const struct line_sum *line = &report->lines.rows[i];
         if (put_function(c, line->function, false)->file != line->file)
             put_name(c, "fi", FILES, line->file, NULL);
-        fprintf(c->out, "%" PRIu64 " %" PRIu64 "\n\n", line->line, line->self);
-        placed[report->rank[line->function]] += line->self;
+        fprintf(c->out, "%" PRIu64 " %" PRIu64 "\n\n", line->line, line->own);
+        placed[report->rank[line->function]] += line->own;
     }
     for (size_t i = 0; i < report->functions.count; i++) {
         const struct function_sum *sum = &report->functions.rows[i];

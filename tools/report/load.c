@@ -34,6 +34,8 @@ static void read_bare_gmon(struct loader *loader, struct mcx_profile *profile,
                            const struct input *input)
 {
     struct mcx_error error;
+    if (input->gmon.run_id && (!input->has_program || input->program.symbols.stripped))
+        complain("%s", input->companion_error.message);
     if (!input->has_program)
         die("%s holds no names, so it needs its program: %s", input->gmon_path,
             input->program_error.message);

@@ -39,6 +39,7 @@ struct line_sum {
     uint64_t line;
     size_t function;
     uint64_t self;
+    uint64_t own; // without them
 };
 
 // The same for all the functions on a line. The total adds the code that is inlined there.

@@ -15,12 +15,14 @@ static void add_address(struct report *report, const struct spot *spot, size_t f
     report->addresses.rows[row].self += spot->cost;
 }
 
-static void add_line(struct report *report, const struct frame *frame, uint64_t cost)
+static void add_line(struct report *report, const struct spot *spot, const struct frame *frame)
 {
     size_t row =
         TABLE_ENSURE(report->lines, KEY((uintptr_t)frame->file, frame->line, frame->function),
-                     frame->file, frame->line, frame->function, 0);
-    report->lines.rows[row].self += cost;
+                     .file = frame->file, .line = frame->line, .function = frame->function);
+    report->lines.rows[row].self += spot->cost;
+    if (report->selection->contexts[spot->context].function == frame->function)
+        report->lines.rows[row].own += spot->cost;
 }
 
 static bool line_recurs_outside(const struct frame *frames, const struct frame *frame)
@@ -97,7 +99,7 @@ void sum_lines(struct report *report)
             continue;
         add_address(report, spot, visible);
         if (frame->line)
-            add_line(report, frame, spot->cost);
+            add_line(report, spot, frame);
         add_source_lines(report, visible, spot->cost);
     }
     TABLE_SORT(report->addresses, compare_addresses);

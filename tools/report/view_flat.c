@@ -22,11 +22,14 @@ static struct figure per_call(const struct report *report, const struct function
 void view_flat(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
-    size_t shown = rows_shown(document, report->functions.count);
+    size_t shown = 0;
     print_heading(printer, "Functions",
                   "     self       %    total       %         calls  per call  slowest  function");
-    for (size_t i = 0; i < shown; i++) {
+    for (size_t i = 0; i < report->functions.count && shown < document->limit; i++) {
         const struct function_sum *sum = &report->functions.rows[i];
+        if (is_clutter(document, sum->calls, sum->total))
+            continue;
+        shown++;
         uint64_t slowest = slowest_call(report_function(report, sum->function));
         print_self(printer, sum->function, sum->self);
         fprintf(printer->out, " %7s", percent_figure(sum->self, report->total).text);

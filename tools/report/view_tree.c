@@ -17,7 +17,7 @@ struct branch {
     size_t last_child; // the last that is shown; 0 if none is
 };
 
-// On a tie the parent comes first, so a node is never shown without it.
+// On a tie the parent comes first.
 static int compare_ranked(const void *left, const void *right)
 {
     const struct ranked *a = left;
@@ -25,20 +25,27 @@ static int compare_ranked(const void *left, const void *right)
     return a->total != b->total ? order(b->total, a->total) : order(a->node, b->node);
 }
 
-static struct branch *choose_branches(const struct report *report, size_t shown)
+static size_t choose_branches(const struct document *document, struct branch *branches)
 {
+    const struct report *report = document->report;
     TABLE(struct ranked) ranking = {0};
     for (size_t i = 0; i < report->nodes.count; i++)
         TABLE_APPEND(ranking, report->nodes.rows[i].total, i);
     TABLE_SORT(ranking, compare_ranked);
-    struct branch *branches = xcalloc(report->nodes.count, sizeof *branches);
-    for (size_t i = 0; i < shown; i++)
-        branches[ranking.rows[i].node].shown = true;
+    size_t shown = 0;
+    for (size_t i = 0; i < ranking.count && shown < document->limit; i++) {
+        const struct node *node = &report->nodes.rows[ranking.rows[i].node];
+        bool reachable = node->parent == NO_ROW || branches[node->parent].shown;
+        if (reachable && !is_clutter(document, node->calls, node->total)) {
+            branches[ranking.rows[i].node].shown = true;
+            shown++;
+        }
+    }
     table_free(&ranking.any);
     for (size_t i = 0; i < report->nodes.count; i++)
         if (branches[i].shown && report->nodes.rows[i].parent != NO_ROW)
             branches[report->nodes.rows[i].parent].last_child = i;
-    return branches;
+    return shown;
 }
 
 // `more` says, for each depth, whether the path's node there has a sibling still to come.
@@ -57,8 +64,8 @@ static void print_guides(const struct printer *printer, const bool more[], size_
 void view_tree(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
-    size_t shown = rows_shown(document, report->nodes.count);
-    struct branch *branches = choose_branches(report, shown);
+    struct branch *branches = xcalloc(report->nodes.count, sizeof *branches);
+    size_t shown = choose_branches(document, branches);
     bool more[MAX_INDENT + 1] = {false};
     print_heading(printer, "Call tree", "    total       %     self         calls  function");
     for (size_t i = 0; i < report->nodes.count; i++) {
