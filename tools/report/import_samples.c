@@ -45,7 +45,7 @@ static size_t called_function(const struct import *import, const struct mcx_samp
 }
 
 // Finds the function that the sample's context called, and the one that was running if that is
-// another. A library's unnamed helpers count as the function that was called.
+// another. Unnamed helpers count as the function that was called.
 static size_t unprofiled_functions(const struct import *import, const struct mcx_sample *sample,
                                    size_t functions[2])
 {
@@ -63,10 +63,9 @@ static size_t unprofiled_functions(const struct import *import, const struct mcx
 
     uint64_t start;
     const char *name = module_symbol(leaf, sample->leaf_address, &start);
-    if (leaf == entry &&
-        (!name || (start <= entry_address && entry_address <= sample->leaf_address)))
+    if (!name || (leaf == entry && start <= entry_address && entry_address <= sample->leaf_address))
         return 1;
-    functions[1] = unprofiled(import->model, leaf, name ? name : intern("(unnamed)"));
+    functions[1] = unprofiled(import->model, leaf, name);
     return functions[1] == functions[0] ? 1 : 2;
 }
 

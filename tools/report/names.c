@@ -74,6 +74,36 @@ static char **demangle_functions(const struct model *model)
     return demangled;
 }
 
+// Inlined overloads and template instances have no counts to keep apart, so those with one short
+// name become one function. It has no one demangled name, and nothing refers to the others.
+static void merge_inlined_namesakes(struct model *model, char *demangled[])
+{
+    TABLE(size_t) firsts = {0};
+    struct function *functions = model->functions.rows;
+    size_t *kept = xcalloc(model->functions.count, sizeof *kept);
+    for (size_t i = 0; i < model->functions.count; i++) {
+        struct function *it = &functions[i];
+        kept[i] = i;
+        if (it->kind != FUNCTION_INLINED || !mcx_after(it->symbol, "_Z"))
+            continue;
+        struct key key = KEY((uintptr_t)it->name, (uintptr_t)it->stem, (uintptr_t)it->module);
+        size_t row = TABLE_ENSURE(firsts, key, i);
+        kept[i] = firsts.rows[row];
+        if (kept[i] == i)
+            continue;
+        functions[kept[i]].full_name = it->stem;
+        free(demangled[kept[i]]);
+        demangled[kept[i]] = NULL;
+        it->name = it->symbol;
+    }
+    for (size_t i = 0; i < model->contexts.count; i++)
+        model->contexts.rows[i].function = kept[model->contexts.rows[i].function];
+    for (size_t i = 0; i < model->frames.count; i++)
+        model->frames.rows[i].function = kept[model->frames.rows[i].function];
+    free(kept);
+    table_free(&firsts.any);
+}
+
 static struct key name_key(const struct function *function)
 {
     return KEY((uintptr_t)function->name, (uintptr_t)function->module,
@@ -87,7 +117,9 @@ static void add_detail(struct model *model, char *const demangled[], enum name_d
     struct function *functions = model->functions.rows;
     const char **longer = xcalloc(model->functions.count, sizeof *longer);
     for (size_t i = 0; i < model->functions.count; i++) {
-        longer[i] = with_suffix(&functions[i], spell(&functions[i], demangled[i], detail));
+        longer[i] = demangled[i]
+                        ? with_suffix(&functions[i], spell(&functions[i], demangled[i], detail))
+                        : functions[i].name;
         size_t row = TABLE_ENSURE(sets, name_key(&functions[i]), longer[i], false);
         sets.rows[row].differ |= sets.rows[row].longer != longer[i];
     }
@@ -124,6 +156,7 @@ void name_functions(struct model *model, enum name_style style)
             function->name = brief;
     }
     if (style == NAMES_SHORT) {
+        merge_inlined_namesakes(model, demangled);
         add_detail(model, demangled, NAME_PARAMETERS);
         add_detail(model, demangled, NAME_SCOPES);
     }

@@ -95,6 +95,14 @@ void print_heading(const struct printer *printer, const char *title, const char 
     }
 }
 
+void print_marked(struct printer *printer, int width, bool marked, struct figure figure)
+{
+    char text[sizeof figure.text + 1];
+    snprintf(text, sizeof text, "%s%s", marked ? "~" : "", figure.text);
+    fprintf(printer->out, " %*s", width, text);
+    printer->marked_split |= marked;
+}
+
 void print_function(const struct printer *printer, size_t function)
 {
     const struct function *it = &printer->model->functions.rows[function];

@@ -38,6 +38,9 @@ void print_heading(const struct printer *printer, const char *title, const char 
 void print_styled(const struct printer *printer, enum style style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// A space and a column, with a ~ before the figure if it is `marked`.
+void print_marked(struct printer *printer, int width, bool marked, struct figure figure);
+
 // The name, and where the function is from unless that is the program itself.
 void print_function(const struct printer *printer, size_t function);
 

@@ -7,7 +7,7 @@
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
 
-enum { MAX_KEPT_ARGUMENTS = 18, MAX_KEPT_PARAMETERS = 48, MAX_SCOPED_NAME = 40 };
+enum { MAX_KEPT_ARGUMENTS = 18, MAX_KEPT_PARAMETERS = 36, MAX_SCOPED_NAME = 40 };
 
 struct shortener {
     const char *start;

@@ -2,7 +2,7 @@
 #include "tools/common/file.h"
 #include "tools/report/views.h"
 
-enum { OVERVIEW_LINES = 10 };
+enum { BRIEF_ROWS = 8 };
 
 void print_cost(const struct printer *printer, const struct report *report, uint64_t cost)
 {
@@ -13,10 +13,7 @@ void print_cost(const struct printer *printer, const struct report *report, uint
 void print_self(struct printer *printer, size_t function, uint64_t self)
 {
     bool split = self > 0 && (printer->model->functions.rows[function].flags & MCX_FUNCTION_SPLIT);
-    char text[sizeof(struct figure) + 1];
-    snprintf(text, sizeof text, "%s%s", split ? "~" : "", cost_figure(printer->model, self).text);
-    fprintf(printer->out, " %8s", text);
-    printer->marked_split |= split;
+    print_marked(printer, 8, split, cost_figure(printer->model, self));
 }
 
 static uint64_t threads_shown(const struct report *report)
@@ -53,7 +50,7 @@ static void print_overview(struct printer *printer, const struct document *docum
 {
     const struct report *report = document->report;
     struct document brief = *document;
-    brief.limit = document->limit == SIZE_MAX ? SIZE_MAX : rows_shown(document, OVERVIEW_LINES);
+    brief.limit = document->limit == SIZE_MAX ? SIZE_MAX : rows_shown(document, BRIEF_ROWS);
     // A program that has only regions has no functions but the runtime's.
     if (report->model->arcs.count > 0 || report->regions.count == 0) {
         view_flat(printer, document);
@@ -87,8 +84,7 @@ void write_text(FILE *out, const struct document *document)
             views[view](&printer, document);
     if (printer.marked_split) {
         putc('\n', out);
-        print_styled(&printer, STYLE_DIM,
-                     "~ Samples divided this time, as some calls were too short to time.");
+        print_styled(&printer, STYLE_DIM, "~ From samples, as some calls were too short to time.");
         putc('\n', out);
     }
 }

@@ -3,7 +3,7 @@
 
 #include "tools/report/views.h"
 
-enum { MAX_INDENT = 20, OVERVIEW_FUNCTIONS = 2 };
+enum { MAX_INDENT = 20, OVERVIEW_FUNCTIONS = 1 };
 
 static void print_thread(const struct printer *printer, const struct document *document,
                          const struct thread_sum *sum)
@@ -18,7 +18,8 @@ static void print_thread(const struct printer *printer, const struct document *d
     else if (thread->tid)
         print_styled(printer, STYLE_DIM, " (id %" PRIu64 ")", thread->tid);
     putc('\n', printer->out);
-    for (size_t i = 0; i < sum->hottest_count && (document->views || i < OVERVIEW_FUNCTIONS); i++) {
+    for (size_t i = 0; i < sum->hottest_count && (!is_abridged(document) || i < OVERVIEW_FUNCTIONS);
+         i++) {
         print_cost(printer, report, sum->hottest[i].self);
         fputs("      ", printer->out);
         print_function(printer, sum->hottest[i].function);

@@ -14,7 +14,11 @@ struct ranked {
 
 struct branch {
     bool shown;
+    size_t parent; // as shown, or NO_ROW
+    size_t depth;
     size_t last_child; // the last that is shown; 0 if none is
+    size_t head;       // the node whose row stands for this one: usually itself
+    size_t folded;     // how many others its row stands for
 };
 
 // On a tie the parent comes first.
@@ -25,27 +29,55 @@ static int compare_ranked(const void *left, const void *right)
     return a->total != b->total ? order(b->total, a->total) : order(a->node, b->node);
 }
 
+static bool is_inlined(const struct report *report, size_t node)
+{
+    return report_function(report, report->nodes.rows[node].function)->kind == FUNCTION_INLINED;
+}
+
+// The overview folds a chain of inlined functions that only pass the call on into the first.
+static struct branch *make_branches(const struct document *document)
+{
+    const struct report *report = document->report;
+    const struct node *nodes = report->nodes.rows;
+    struct branch *branches = xcalloc(report->nodes.count, sizeof *branches);
+    for (size_t i = 0; i < report->nodes.count; i++) {
+        branches[i] = (struct branch){.parent = NO_ROW, .head = i};
+        if (nodes[i].parent == NO_ROW)
+            continue;
+        size_t parent = branches[i].parent = branches[nodes[i].parent].head;
+        branches[i].depth = branches[parent].depth + 1;
+        if (is_abridged(document) && is_inlined(report, i) && is_inlined(report, parent) &&
+            nodes[i].self == 0 && nodes[i].total == nodes[parent].total) {
+            branches[i].head = parent;
+            branches[parent].folded++;
+        }
+    }
+    return branches;
+}
+
+// Returns how many nodes the rows stand for.
 static size_t choose_branches(const struct document *document, struct branch *branches)
 {
     const struct report *report = document->report;
     TABLE(struct ranked) ranking = {0};
     for (size_t i = 0; i < report->nodes.count; i++)
-        TABLE_APPEND(ranking, report->nodes.rows[i].total, i);
+        if (branches[i].head == i)
+            TABLE_APPEND(ranking, report->nodes.rows[i].total, i);
     TABLE_SORT(ranking, compare_ranked);
-    size_t shown = 0;
-    for (size_t i = 0; i < ranking.count && shown < document->limit; i++) {
+    size_t covered = 0;
+    for (size_t i = 0, rows = 0; i < ranking.count && rows < document->limit; i++) {
         const struct node *node = &report->nodes.rows[ranking.rows[i].node];
-        bool reachable = node->parent == NO_ROW || branches[node->parent].shown;
-        if (reachable && !is_clutter(document, node->calls, node->total)) {
-            branches[ranking.rows[i].node].shown = true;
-            shown++;
-        }
+        struct branch *branch = &branches[ranking.rows[i].node];
+        branch->shown = (branch->parent == NO_ROW || branches[branch->parent].shown) &&
+                        !is_clutter(document, node->calls, node->total);
+        rows += branch->shown;
+        covered += branch->shown ? 1 + branch->folded : 0;
     }
     table_free(&ranking.any);
     for (size_t i = 0; i < report->nodes.count; i++)
-        if (branches[i].shown && report->nodes.rows[i].parent != NO_ROW)
-            branches[report->nodes.rows[i].parent].last_child = i;
-    return shown;
+        if (branches[i].shown && branches[i].parent != NO_ROW)
+            branches[branches[i].parent].last_child = i;
+    return covered;
 }
 
 // `more` says, for each depth, whether the path's node there has a sibling still to come.
@@ -61,24 +93,36 @@ static void print_guides(const struct printer *printer, const bool more[], size_
     fputs(terminal_style(printer->colour, STYLE_PLAIN), printer->out);
 }
 
+// A function that is only counted has an exact count for each caller, but not for each path.
+static void print_calls(struct printer *printer, const struct node *node)
+{
+    bool estimated = node->calls != UNCOUNTED &&
+                     (printer->model->functions.rows[node->function].flags & MCX_FUNCTION_COUNTED);
+    print_marked(printer, 13, estimated, count_figure(node->calls));
+    fputs("  ", printer->out);
+}
+
 void view_tree(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
-    struct branch *branches = xcalloc(report->nodes.count, sizeof *branches);
+    struct branch *branches = make_branches(document);
     size_t shown = choose_branches(document, branches);
     bool more[MAX_INDENT + 1] = {false};
     print_heading(printer, "Call tree", "    total       %     self         calls  function");
     for (size_t i = 0; i < report->nodes.count; i++) {
         const struct node *node = &report->nodes.rows[i];
-        if (!branches[i].shown)
+        const struct branch *branch = &branches[i];
+        if (!branch->shown)
             continue;
-        if (node->depth > 0 && node->depth <= MAX_INDENT)
-            more[node->depth] = branches[node->parent].last_child != i;
+        if (branch->depth > 0 && branch->depth <= MAX_INDENT)
+            more[branch->depth] = branches[branch->parent].last_child != i;
         print_cost(printer, report, node->total);
         print_self(printer, node->function, node->self);
-        fprintf(printer->out, " %13s  ", count_figure(node->calls).text);
-        print_guides(printer, more, node->depth);
+        print_calls(printer, node);
+        print_guides(printer, more, branch->depth);
         print_function(printer, node->function);
+        if (branch->folded)
+            print_styled(printer, STYLE_DIM, " through %zu more", branch->folded);
         putc('\n', printer->out);
     }
     print_rest(printer, shown, report->nodes.count);

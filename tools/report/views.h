@@ -20,12 +20,16 @@ static inline size_t rows_shown(const struct document *document, size_t count)
     return count < document->limit ? count : document->limit;
 }
 
-// The overview leaves out what has no count of calls and under 1% of the total: a single sample
-// can bring a long chain of inlined functions.
-static inline bool is_clutter(const struct document *document, uint64_t calls, uint64_t total)
+// Whether rows that say little may be left out.
+static inline bool is_abridged(const struct document *document)
 {
-    return !document->views && document->limit != SIZE_MAX && calls == UNCOUNTED &&
-           total < document->report->total / 100;
+    return !document->views && document->limit != SIZE_MAX;
+}
+
+// No count of calls, and under 1%: a single sample can bring a long chain of inlined functions.
+static inline bool is_clutter(const struct document *document, uint64_t calls, uint64_t cost)
+{
+    return is_abridged(document) && calls == UNCOUNTED && cost < document->report->total / 100;
 }
 
 // A cost and its share of the report's total, in two columns 17 wide.

@@ -73,8 +73,9 @@ function describeFrame({ func, context, parent, total }) {
   const shares = [cost(total), percent(total) + " of all"];
   if (parent?.func) shares.push(`${percent(total, parent.total)} of ${parent.func.name}`);
   const facts = [];
-  if (context) facts.push(`self ${func.split ? "~" : ""}${cost(context.self)}`);
-  if (context?.calls) facts.push(`${count(context.calls)} call${context.calls > 1 ? "s" : ""}`);
+  const about = func?.split ? "~" : "";
+  if (context?.self) facts.push(`self ${about}${cost(context.self)}`);
+  if (context?.calls) facts.push(about + count(context.calls) + plural(" call", context.calls));
   if (func && origin(func)) facts.push(origin(func));
   if (func?.file) facts.push(baseName(func.file));
   return [

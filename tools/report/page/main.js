@@ -45,7 +45,7 @@ function search(text) {
   flame.matches = wanted ? new Set(found) : null;
   flame.paint();
   functions.setRows(found);
-  const amount = `${count(found.length)} function${found.length === 1 ? "" : "s"}`;
+  const amount = count(found.length) + plural(" function", found.length);
   byId("matched").textContent = wanted && `${amount}, ${percent(costThrough(flame.matches))}`;
 }
 

@@ -61,6 +61,11 @@ function percent(amount, whole = profile.total) {
   return (whole ? (100 * amount) / whole : 0).toFixed(1) + "%";
 }
 
+/** @type {(noun: string, amount: number) => string} */
+function plural(noun, amount) {
+  return amount === 1 ? noun : noun + "s";
+}
+
 /** @type {(path: string) => string} */
 function baseName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
