@@ -13,6 +13,7 @@ report_tests = \
 	tests/report/filters.test \
 	tests/report/glibc.test \
 	tests/report/html.test \
+	tests/report/imports.test \
 	tests/report/inlined.test \
 	tests/report/large.test \
 	tests/report/libraries.test \
