@@ -28,10 +28,14 @@
 #define MCX_EDGE_COUNTED 8
 #define MCX_EDGE_CREDIT 24
 #define MCX_EDGE_STUB 32
+#define MCX_EDGE_THREAD (32 + MCX_WORD)
+#define MCX_EDGE_RECENT (32 + 2 * MCX_WORD)
 
 #define MCX_LINK_TIMED 8
 #define MCX_LINK_PATH 24
 #define MCX_LINK_CALLEE (24 + MCX_WORD)
+#define MCX_LINK_BASE (24 + 2 * MCX_WORD)
+#define MCX_LINK_STUB (24 + 3 * MCX_WORD)
 
 #define MCX_CALLEE_FUEL 8
 
@@ -50,5 +54,6 @@
 #define MCX_THREAD_FAST_LIMIT 16
 #define MCX_THREAD_TOP 24
 #define MCX_THREAD_FREE (24 + MCX_WORD)
+#define MCX_THREAD_TABLE (24 + 2 * MCX_WORD)
 
 #endif

@@ -27,6 +27,7 @@ struct mcx_path *mcx_pg_end_call(struct mcx_state *thread, uintptr_t slot)
 static struct mcx_edge *edge_for(struct mcx_state *thread, struct mcx_site *site, uintptr_t pc,
                                  uintptr_t from)
 {
+    static const struct mcx_link no_link;
     uint64_t key = mcx_key(pc, from);
     struct mcx_edge *edge = mcx_table_find(thread->table, key);
     if (edge)
@@ -34,6 +35,8 @@ static struct mcx_edge *edge_for(struct mcx_state *thread, struct mcx_site *site
     edge = MCX_NEW_RECORD(thread, mcx_edge);
     if (!edge)
         return NULL;
+    edge->thread = thread;
+    edge->recent = &no_link;
     edge->site = site;
     edge->from = from;
     MCX_PUSH(thread->edges, edge);
@@ -58,6 +61,8 @@ static struct mcx_link *link_for(struct mcx_state *thread, struct mcx_edge *edge
     link = mcx_link_new(thread, parent, edge->site->callee);
     if (!link)
         return NULL;
+    link->base = base;
+    link->stub = edge->stub;
     link->edge = edge;
     link->site = edge->site;
     mcx_link_publish(thread, link, link_key(edge, base));

@@ -10,6 +10,10 @@ TIE(MCX_NODE_KEY, mcx_node, key);
 TIE(MCX_EDGE_COUNTED, mcx_edge, counted.value);
 TIE(MCX_EDGE_CREDIT, mcx_edge, credit);
 TIE(MCX_EDGE_STUB, mcx_edge, stub);
+TIE(MCX_EDGE_THREAD, mcx_edge, thread);
+TIE(MCX_EDGE_RECENT, mcx_edge, recent);
+TIE(MCX_LINK_BASE, mcx_link, base);
+TIE(MCX_LINK_STUB, mcx_link, stub);
 TIE(MCX_LINK_TIMED, mcx_link, timed.value);
 TIE(MCX_LINK_PATH, mcx_link, path);
 TIE(MCX_LINK_CALLEE, mcx_link, callee);
@@ -27,6 +31,7 @@ TIE(MCX_THREAD_EXCLUDED, mcx_state, excluded);
 TIE(MCX_THREAD_FAST_LIMIT, mcx_state, fast_limit);
 TIE(MCX_THREAD_TOP, mcx_state, top);
 TIE(MCX_THREAD_FREE, mcx_state, free);
+TIE(MCX_THREAD_TABLE, mcx_state, table);
 
 void *mcx_record_new(struct mcx_state *thread, size_t size)
 {

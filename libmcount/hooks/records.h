@@ -74,6 +74,8 @@ struct mcx_edge {
     int32_t credit;             // how many more may just be counted
     bool stubless;              // its return cannot be redirected
     uintptr_t stub;
+    struct mcx_state *thread;
+    const struct mcx_link *recent; // the latest that the fast path timed, and never NULL
     uintptr_t from;
     struct mcx_site *site;
     struct mcx_link *link; // the latest that a counted call was seen to take
@@ -104,6 +106,8 @@ struct mcx_link {
     struct mcx_counter timed;
     struct mcx_path *path;
     struct mcx_callee *callee;
+    const struct mcx_path *base; // these two save the fast path a look-up
+    uintptr_t stub;
     struct mcx_counter counted; // exact without an edge, else a weight for the edge's count
     struct mcx_slot_rule rule;  // these three serve instrumented sites
     int32_t credit;

@@ -9,8 +9,9 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/sampling/sampler.h"
 
-// The program's SA_ONSTACK handlers run here too, so it is roomy. Only what is used costs memory.
-enum { SIZE = 1 << 20, GUARD = MCX_ARCH_PAGE_SIZE };
+// The program's SA_ONSTACK handlers run here too, so it is as large as a thread's usual stack if
+// addresses are plentiful. Only what is used costs memory.
+enum { SIZE = MCX_WORD == 8 ? 8 << 20 : 2 << 20, GUARD = MCX_ARCH_PAGE_SIZE };
 
 // A sample may interrupt the program's own handler, on the program's own alternate stack.
 static size_t smallest_shared;

@@ -4,6 +4,7 @@
 #include "gmon/cursor.h"
 #include "gmon/text.h"
 #include "libmcount/arch/arch.h"
+#include "libmcount/base/losses.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/hooks/records.h"
@@ -29,8 +30,10 @@ bool mcx_arch_call_libc(void (*function)(void *), void *argument)
     // x87, SSE, AVX and AVX-512: one page holds them, wherever the CPU puts each.
     enum { COMPONENTS = 0xe7, AREA_SIZE = 4096 };
     void *area = mcx_pages_map(AREA_SIZE);
-    if (!area)
+    if (!area) {
+        mcx_lose(MCX_LOSS_MEMORY);
         return false;
+    }
     if (has_xsave()) {
         __asm__ volatile("xsave64 (%0)" : : "r"(area), "a"(COMPONENTS), "d"(0) : "memory");
         function(argument);

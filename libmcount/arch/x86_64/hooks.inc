@@ -1,30 +1,22 @@
 // x86-64: the -pg hooks' fast paths, which follow the pseudocode in doc/internals.md. They keep
 // every register but the flags.
 
-// Finds the record whose key is %rcx, in the table at \table, and leaves it in \node. Changes %rdx.
-// Only the first probe is in line: PROBE_ON, with the same \label, goes out of line.
-.macro PROBE label, table, node
-    imul $MCX_HASH_FACTOR, %rcx, %rdx
-    shr $32, %rdx
-\label\()_again:
-    and MCX_TABLE_MASK(\table), %edx
-    mov MCX_TABLE_SLOTS(\table, %rdx, 8), \node
-    cmp MCX_NODE_KEY(\node), %rcx
-    jne \label\()_next
+// Turns a key into the index at which to start looking for it.
+.macro HASH key, index
+    imul $MCX_HASH_FACTOR, \key, \index
+    shr $32, \index
 .endm
 
-.macro PROBE_ON label, node, reload, missing
-\label\()_next:
+// Leaves in \node the record of \table whose key is %rcx. Changes %rdx.
+.macro FIND table, node, missing
+    HASH %rcx, %rdx
+1:  and MCX_TABLE_MASK(\table), %edx
+    mov MCX_TABLE_SLOTS(\table, %rdx, 8), \node
+    inc %edx
     cmp no_node(%rip), \node
     je \missing
-    inc %edx
-    \reload
-    jmp \label\()_again
-.endm
-
-.macro LOAD_TABLE register
-    mov mcx_gate(%rip), \register
-    mov %fs:(\register), \register
+    cmp MCX_NODE_KEY(\node), %rcx
+    jne 1b
 .endm
 
 // Leaves the ticks since the last hook in %rdx, and the thread's own time in %rax.
@@ -41,11 +33,24 @@
     sub MCX_THREAD_EXCLUDED(\thread), %rax
 .endm
 
-// The hooked function's return address is at \offset(\base) once three registers are saved.
-.macro ENTRY_HOOK name, kind, base, offset
+// Applies an instruction to the hooked function's return address, once \saved registers are.
+.macro ON_SLOT kind, saved, instruction, register
+    .if \kind == MCX_HOOK_MCOUNT
+    \instruction 8(%rbp), \register
+    .else
+    \instruction 8 + 8 * \saved(%rsp), \register
+    .endif
+.endm
+
+.macro EDGE_KEY kind
+    imul $MCX_KEY_FACTOR, 16(%rsp), %rcx
+    ON_SLOT \kind, 2, add, %rcx
+.endm
+
+.macro COUNTING_PATH name, kind
     .section mcountx_counted, "ax", @progbits
 BEGIN \name
-    SAVE rax, rcx, rdx
+    SAVE rax, rcx
     mov mcx_gate(%rip), %rax
     test %rax, %rax
     jz .L\name\()_unusual
@@ -57,75 +62,98 @@ BEGIN \name
     cmp $MCX_LARGEST_FRAME, %rcx
     jae .L\name\()_unusual
     .endif
-    imul $MCX_KEY_FACTOR, 24(%rsp), %rcx
-    add \offset(%\base), %rcx
-    PROBE .L\name\()_edge, %rax, %rax
+    // Working the key out twice is quicker than saving a third register.
+    EDGE_KEY \kind
+    HASH %rcx, %rcx
+    and MCX_TABLE_MASK(%rax), %ecx
+    mov MCX_TABLE_SLOTS(%rax, %rcx, 8), %rax
+    EDGE_KEY \kind
+    cmp MCX_NODE_KEY(%rax), %rcx
+    jne .L\name\()_search
+.L\name\()_found:
     decl MCX_EDGE_CREDIT(%rax)
     js \name\()_timed
     incq MCX_EDGE_COUNTED(%rax)
     .cfi_remember_state
-    RESTORE rdx, rcx, rax
+    RESTORE rcx, rax
     ret
     .cfi_restore_state
-    PROBE_ON .L\name\()_edge, %rax, "LOAD_TABLE %rax", .L\name\()_unusual
 .L\name\()_unusual:
     jmp .L\name\()_slow
-END \name
 
+.L\name\()_search:
+    SAVE rdx, rsi
+    mov mcx_current_table@gottpoff(%rip), %rsi
+    mov %fs:(%rsi), %rsi
+    FIND %rsi, %rax, .L\name\()_missing
+    RESTORE rsi, rdx
+    jmp .L\name\()_found
+END \name
+.endm
+
+// Comes from the counting path, with the edge in %rax.
+.macro TIMING_PATH name, kind
     .section mcountx_timed, "ax", @progbits
     .hidden \name\()_timed
 BEGIN \name\()_timed
-    .cfi_def_cfa_offset 32
+    .cfi_def_cfa_offset 24
     movl $0, MCX_EDGE_CREDIT(%rax)
-    SAVE rsi, rdi, r8, r9, r10, r11
-    mov MCX_EDGE_STUB(%rax), %r11
-    .ifc \base, rsp
-    lea \offset+48(%rsp), %r10
-    .else
-    lea \offset(%\base), %r10
-    .endif
-    LOAD_TABLE %r9
-    mov MCX_TABLE_THREAD(%r9), %rsi
-    test %rsi, %rsi
-    jz .L\name\()_give_up
+    SAVE rdx, rsi, rdi, r8
+    mov MCX_EDGE_THREAD(%rax), %rsi
     mov MCX_THREAD_TOP(%rsi), %rdi
-    cmp MCX_FRAME_SLOT(%rdi), %r10
+    ON_SLOT \kind, 6, lea, %rcx
+    cmp MCX_FRAME_SLOT(%rdi), %rcx
     jae .L\name\()_give_up
-    imul $MCX_KEY_FACTOR, %rax, %rcx
-    add MCX_FRAME_PATH(%rdi), %rcx
-    PROBE .L\name\()_link, %r9, %r8
+    mov MCX_FRAME_PATH(%rdi), %rcx
+    mov MCX_EDGE_RECENT(%rax), %r8
+    cmp MCX_LINK_BASE(%r8), %rcx
+    jne .L\name\()_other_link
+.L\name\()_linked:
     mov MCX_LINK_CALLEE(%r8), %rax
     decl MCX_CALLEE_FUEL(%rax)
     js .L\name\()_give_up
-    mov MCX_THREAD_FREE(%rsi), %r9
-    mov MCX_FRAME_NEXT(%r9), %rcx
-    test %rcx, %rcx
-    jz .L\name\()_give_up
+    mov MCX_THREAD_FREE(%rsi), %rcx
+    cmpq $0, MCX_FRAME_NEXT(%rcx)
+    je .L\name\()_give_up
     READ_GAP %rsi, .L\name\()_give_up
-
-    // The frame is reserved before it is filled, and filled before it is the top.
-    mov %rcx, MCX_THREAD_FREE(%rsi)
-    mov MCX_FRAME_ACCOUNT(%rdi), %rcx
-    add %rdx, MCX_PATH_TICKS(%rcx)
+    mov MCX_FRAME_ACCOUNT(%rdi), %rdi
+    add %rdx, MCX_PATH_TICKS(%rdi)
     incq MCX_LINK_TIMED(%r8)
-    mov MCX_LINK_PATH(%r8), %rcx
-    mov %rax, MCX_FRAME_START(%r9)
-    mov %r10, MCX_FRAME_SLOT(%r9)
-    mov %rcx, MCX_FRAME_PATH(%r9)
-    mov %rcx, MCX_FRAME_ACCOUNT(%r9)
-    mov %rdi, MCX_FRAME_CALLER(%r9)
-    mov %r9, MCX_THREAD_TOP(%rsi)
-    mov %r11, (%r10)
+
+    // The frame is taken before it is filled, and filled before it is the top.
+    mov MCX_FRAME_NEXT(%rcx), %rdx
+    mov MCX_THREAD_TOP(%rsi), %rdi
+    mov %rdx, MCX_THREAD_FREE(%rsi)
+    mov MCX_LINK_PATH(%r8), %rdx
+    mov %rax, MCX_FRAME_START(%rcx)
+    ON_SLOT \kind, 6, lea, %rax
+    mov %rax, MCX_FRAME_SLOT(%rcx)
+    mov %rdx, MCX_FRAME_PATH(%rcx)
+    mov %rdx, MCX_FRAME_ACCOUNT(%rcx)
+    mov %rdi, MCX_FRAME_CALLER(%rcx)
+    mov %rcx, MCX_THREAD_TOP(%rsi)
+    mov MCX_LINK_STUB(%r8), %rdx
+    mov %rdx, (%rax)
     .cfi_remember_state
-    RESTORE r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+    RESTORE r8, rdi, rsi, rdx, rcx, rax
     ret
     .cfi_restore_state
-    PROBE_ON .L\name\()_link, %r8, , .L\name\()_give_up
+
+.L\name\()_other_link:
+    imul $MCX_KEY_FACTOR, %rax, %rdx
+    add %rdx, %rcx
+    mov MCX_THREAD_TABLE(%rsi), %rsi
+    FIND %rsi, %r8, .L\name\()_give_up
+    mov MCX_EDGE_THREAD(%rax), %rsi
+    mov %r8, MCX_EDGE_RECENT(%rax)
+    jmp .L\name\()_linked
 
 .L\name\()_give_up:
-    RESTORE r11, r10, r9, r8, rdi, rsi
+    RESTORE r8, rdi
+.L\name\()_missing:
+    RESTORE rsi, rdx
 .L\name\()_slow:
-    RESTORE rdx, rcx, rax
+    RESTORE rcx, rax
     OPEN_C_FRAME
     mov $\kind, %esi
     call mcx_pg_enter
@@ -134,8 +162,13 @@ BEGIN \name\()_timed
 END \name\()_timed
 .endm
 
-ENTRY_HOOK mcountx_hook_mcount, MCX_HOOK_MCOUNT, rbp, 8
-ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY, rsp, 32
+.macro ENTRY_HOOK name, kind
+    COUNTING_PATH \name, \kind
+    TIMING_PATH \name, \kind
+.endm
+
+ENTRY_HOOK mcountx_hook_mcount, MCX_HOOK_MCOUNT
+ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY
 
 // Called by a stub, so its own return address is in the slot that the function returned through.
     .hidden mcx_exit_hook
@@ -188,7 +221,8 @@ END mcx_exit_hook
     .cfi_val_offset rsp, -8
     // DW_CFA_val_expression: rip = *(next + *(uint32_t *)(next - 4)), where next = (rip & -16) + 11
     // is the end of the stub's jump. The targets lie above the stubs, so the offset is positive.
-    .cfi_escape 0x16, 16, 14, 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 11, 0x12, 0x34, 0x1c, 0x94, 4, 0x22, 0x06
+    .cfi_escape 0x16, 16, 18, 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 11
+    .cfi_escape 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 7, 0x94, 4, 0x22, 0x06
     // Unwinders look up the byte before a return address.
     .skip MCX_STUB_SIZE, 0xcc
     .globl mcx_stubs
