@@ -83,6 +83,10 @@ static void explain_excess(struct findings *findings, const struct subject *subj
         cause(findings, "The file is a sum of runs, or the stated time is from another run or "
                         "leaves out threads.");
         fix(findings, "Give --cpu-time user plus system time, or let --run measure it.");
+    } else if (!subject->ours) {
+        cause(findings, "glibc's timer charges a whole kernel tick to whatever is running, which "
+                        "on a busy machine can be far from the truth.");
+        fix(findings, "Link with -lmcountx, which measures time, or run on an idle machine.");
     } else {
         cause(findings, "The profiler's clock ran faster than the CPU's.");
         fix(findings,
