@@ -19,24 +19,31 @@ __asm__(".pushsection .text\n"
         ".balign 16\n"
         ROW(MCX_OVERHEAD_SYMBOL)
         ROW(MCX_OUTSIDE_SYMBOL)
-#if MCX_ARCH_HAS_PG
+#if MCX_ARCH_HAS_PG && !__has_include("anchor.inc")
         THUNK("mcount", "mcountx_hook_mcount")
         THUNK("_mcount", "mcountx_hook_mcount")
         THUNK("__fentry__", "mcountx_hook_fentry")
+#endif
+#if MCX_ARCH_HAS_PG
         THUNK("__cyg_profile_func_enter", "mcountx_hook_enter")
         THUNK("__cyg_profile_func_exit", "mcountx_hook_exit")
 #endif
-        SYMBOL("mcountx_anchor_end")
-        ".skip 4\n"
         ".popsection\n");
 // clang-format on
 
 extern const char mcountx_overhead[] __attribute__((visibility("hidden")));
 extern const char mcountx_anchor_end[] __attribute__((visibility("hidden")));
 
+#if __has_include("anchor.inc")
+__attribute__((weak)) struct mcx_gate mcountx_anchor_gate;
+#define GATE (&mcountx_anchor_gate)
+#else
+#define GATE NULL
+#endif
+
 static void announce(void)
 {
-    mcountx_anchor_loaded(mcountx_overhead, mcountx_anchor_end);
+    mcountx_anchor_loaded(MCX_ANCHOR_VERSION, mcountx_overhead, mcountx_anchor_end, GATE);
 }
 
 // Before any constructor of the module's own.

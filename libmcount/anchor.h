@@ -1,15 +1,19 @@
 // The anchor is the small object that -lmcountx links into each program and library. It keeps the
 // runtime from being dropped, binds the hooks to it, and holds the symbols for gprof's extra rows.
 //
-// Programs carry it with them, so this interface never changes.
+// Programs carry it with them, so this interface never changes. A port's anchor may count calls
+// itself, knowing how edges are found and laid out, but only while its gate is open: a runtime that
+// changes any of that leaves the gates of anchors with this version shut.
 #ifndef MCX_ANCHOR_H
 #define MCX_ANCHOR_H
 
-#include "libmcount/base/common.h"
+#include "libmcount/process.h"
 
+#define MCX_ANCHOR_VERSION 1
 #define MCX_ANCHOR_ROW_SIZE 64
 
-// Its code is mcountx_overhead, then mcountx_outside, then the jumps to the hooks, up to `end`.
-MCX_EXPORT void mcountx_anchor_loaded(const char *start, const char *end);
+// Its code is mcountx_overhead, then mcountx_outside, then the hooks, up to `end`.
+MCX_EXPORT void mcountx_anchor_loaded(int version, const char *start, const char *end,
+                                      struct mcx_gate *gate);
 
 #endif

@@ -20,7 +20,7 @@
     MCX_EXPORT void entry_##symbol parameters __asm__(#symbol);                                    \
     void entry_##symbol parameters
 
-void mcountx_anchor_loaded(const char *start, const char *end)
+void mcountx_anchor_loaded(int version, const char *start, const char *end, struct mcx_gate *gate)
 {
     mcx_process_start();
     struct mcx_image *module = mcx_module_at((uintptr_t)start);
@@ -28,6 +28,8 @@ void mcountx_anchor_loaded(const char *start, const char *end)
         return;
     module->anchor = (uintptr_t)start;
     module->anchor_end = (uintptr_t)end;
+    if (gate && version == MCX_ANCHOR_VERSION)
+        mcx_process_open_anchor(gate, module == &mcx_executable);
     if (module == &mcx_executable)
         mcx_endings_watch_exit();
 }

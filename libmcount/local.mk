@@ -66,7 +66,7 @@ libmcount_libshims_a_SOURCES = libmcount/shims.c libmcount/shims.def libmcount/a
 
 libmcount_libanchor_a_CPPFLAGS = $(runtime_cppflags)
 libmcount_libanchor_a_CFLAGS = $(runtime_cflags)
-libmcount_libanchor_a_SOURCES = libmcount/anchor.c libmcount/anchor.h
+libmcount_libanchor_a_SOURCES = libmcount/anchor.c libmcount/anchor.h libmcount/arch/anchor.S
 
 runtime_files = \
 	libmcount/libmcountx.so libmcount/libmcountx.so.0 \
@@ -93,7 +93,7 @@ libmcount/libmcountx_runtime.a: libmcount/libcore.a
 	$(AM_V_at)rm -f $@ && $(AR) cr $@ libmcount/runtime.o && $(RANLIB) $@
 
 libmcount/mcountx_anchor.o: libmcount/libanchor.a
-	$(AM_V_GEN)$(AR) p libmcount/libanchor.a >$@
+	$(AM_V_GEN)$(CC) -r -nostdlib -o $@ $(whole) libmcount/libanchor.a $(not_whole)
 
 libmcount/libmcountx.so: libmcount/script.ld.in libmcount/$(am__dirstamp)
 	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx.so.0/' $(srcdir)/libmcount/script.ld.in >$@

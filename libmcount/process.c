@@ -23,9 +23,21 @@
 struct mcx_gate mcx_gate;
 struct mcx_process mcx_process;
 
+static struct mcx_gate *executable_gate;
+
 static void open_gate(void)
 {
     MCX_STORE(mcx_gate.table_offset, (uintptr_t)&mcx_current_table - mcx_arch_thread_pointer());
+    if (executable_gate)
+        executable_gate->table_offset = mcx_gate.table_offset;
+}
+
+void mcx_process_open_anchor(struct mcx_gate *gate, bool permanent)
+{
+    MCX_SYS(madvise, gate, sizeof *gate, MADV_WIPEONFORK);
+    gate->table_offset = mcx_gate.table_offset;
+    if (permanent)
+        executable_gate = gate;
 }
 
 static MCX_NOINLINE void notice_fork(void)

@@ -24,6 +24,9 @@ extern struct mcx_process mcx_process __attribute__((visibility("hidden")));
 // Does nothing after the first time. Not for hooks.
 void mcx_process_start(void);
 
+// Opens an anchor's own gate. In a forked child, only one that is `permanent` is opened again.
+void mcx_process_open_anchor(struct mcx_gate *gate, bool permanent);
+
 // False before start-up. In a new child, drops the parent's profile first. Usable anywhere.
 bool mcx_process_running(void);
 

@@ -1,23 +1,7 @@
 // x86-64: the -pg hooks' fast paths, which follow the pseudocode in doc/internals.md. They keep
 // every register but the flags.
-
-// Turns a key into the index at which to start looking for it.
-.macro HASH key, index
-    imul $MCX_HASH_FACTOR, \key, \index
-    shr $32, \index
-.endm
-
-// Leaves in \node the record of \table whose key is %rcx. Changes %rdx.
-.macro FIND table, node, missing
-    HASH %rcx, %rdx
-1:  and MCX_TABLE_MASK(\table), %edx
-    mov MCX_TABLE_SLOTS(\table, %rdx, 8), \node
-    inc %edx
-    cmp no_node(%rip), \node
-    je \missing
-    cmp MCX_NODE_KEY(\node), %rcx
-    jne 1b
-.endm
+#define GATE mcx_gate
+#include "counting.inc"
 
 // Leaves the ticks since the last hook in %rdx, and the thread's own time in %rax.
 .macro READ_GAP thread, too_long
@@ -33,69 +17,12 @@
     sub MCX_THREAD_EXCLUDED(\thread), %rax
 .endm
 
-// Applies an instruction to the hooked function's return address, once \saved registers are.
-.macro ON_SLOT kind, saved, instruction, register
-    .if \kind == MCX_HOOK_MCOUNT
-    \instruction 8(%rbp), \register
-    .else
-    \instruction 8 + 8 * \saved(%rsp), \register
-    .endif
-.endm
-
-.macro EDGE_KEY kind
-    imul $MCX_KEY_FACTOR, 16(%rsp), %rcx
-    ON_SLOT \kind, 2, add, %rcx
-.endm
-
-.macro COUNTING_PATH name, kind
-    .section mcountx_counted, "ax", @progbits
-BEGIN \name
-    SAVE rax, rcx
-    mov mcx_gate(%rip), %rax
-    test %rax, %rax
-    jz .L\name\()_unusual
-    mov %fs:(%rax), %rax
-    .if \kind == MCX_HOOK_MCOUNT
-    // A naked function has no frame, so %rbp may hold anything.
-    mov %rbp, %rcx
-    sub %rsp, %rcx
-    cmp $MCX_LARGEST_FRAME, %rcx
-    jae .L\name\()_unusual
-    .endif
-    // Working the key out twice is quicker than saving a third register.
-    EDGE_KEY \kind
-    HASH %rcx, %rcx
-    and MCX_TABLE_MASK(%rax), %ecx
-    mov MCX_TABLE_SLOTS(%rax, %rcx, 8), %rax
-    EDGE_KEY \kind
-    cmp MCX_NODE_KEY(%rax), %rcx
-    jne .L\name\()_search
-.L\name\()_found:
-    decl MCX_EDGE_CREDIT(%rax)
-    js \name\()_timed
-    incq MCX_EDGE_COUNTED(%rax)
-    .cfi_remember_state
-    RESTORE rcx, rax
-    ret
-    .cfi_restore_state
-.L\name\()_unusual:
-    jmp .L\name\()_slow
-
-.L\name\()_search:
-    SAVE rdx, rsi
-    mov mcx_current_table@gottpoff(%rip), %rsi
-    mov %fs:(%rsi), %rsi
-    FIND %rsi, %rax, .L\name\()_missing
-    RESTORE rsi, rdx
-    jmp .L\name\()_found
-END \name
-.endm
-
 // Comes from the counting path, with the edge in %rax.
 .macro TIMING_PATH name, kind
     .section mcountx_timed, "ax", @progbits
-    .hidden \name\()_timed
-BEGIN \name\()_timed
+    .globl \name\()_timed_1
+BEGIN \name\()_timed_1
+.L\name\()_timed:
     .cfi_def_cfa_offset 24
     movl $0, MCX_EDGE_CREDIT(%rax)
     SAVE rdx, rsi, rdi, r8
@@ -149,21 +76,20 @@ BEGIN \name\()_timed
     jmp .L\name\()_linked
 
 .L\name\()_give_up:
-    RESTORE r8, rdi
-.L\name\()_missing:
-    RESTORE rsi, rdx
+    RESTORE r8, rdi, rsi, rdx, rcx, rax
 .L\name\()_slow:
-    RESTORE rcx, rax
     OPEN_C_FRAME
     mov $\kind, %esi
     call mcx_pg_enter
     CLOSE_C_FRAME
     ret
-END \name\()_timed
+END \name\()_timed_1
 .endm
 
 .macro ENTRY_HOOK name, kind
-    COUNTING_PATH \name, \kind
+    .section mcountx_counted, "ax", @progbits
+    .globl \name
+    COUNTING_PATH \name, \kind, .L\name\()_timed, .L\name\()_slow
     TIMING_PATH \name, \kind
 .endm
 
@@ -171,7 +97,6 @@ ENTRY_HOOK mcountx_hook_mcount, MCX_HOOK_MCOUNT
 ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY
 
 // Called by a stub, so its own return address is in the slot that the function returned through.
-    .hidden mcx_exit_hook
 BEGIN mcx_exit_hook
 .Lexit_hook:
     SAVE rax, rcx, rdx, rsi, rdi
@@ -239,18 +164,17 @@ mcx_stubs:
 END mcx_stubs
 
     .text
+    .globl mcx_arch_probe
     .hidden mcx_arch_probe
 BEGIN mcx_arch_probe
     SAVE rbp
     .cfi_rel_offset rbp, 0
     mov %rsp, %rbp
     .cfi_def_cfa_register rbp
-    call .Lanchor_thunk
+    call .Lmcountx_hook_mcount_start
     pop %rbp
     .cfi_def_cfa rsp, 8
     ret
-.Lanchor_thunk:
-    jmp *mcountx_hook_mcount@GOTPCREL(%rip)
 END mcx_arch_probe
 
 // Unwinders know a signal frame by these very instructions, when they have no unwind table.
@@ -260,11 +184,6 @@ END mcx_arch_probe
 mcx_arch_signal_return:
     mov $15, %rax
     syscall
-
-    .section .data.rel.ro, "aw"
-    .balign 8
-no_node:
-    .quad mcx_no_node
 
 // For programs that have no anchor, as under LD_PRELOAD.
     .weak mcount, _mcount, __fentry__

@@ -2,7 +2,6 @@
 #include "libmcount/hooks/layout.h"
 
 .macro BEGIN name
-    .globl \name
     .type \name, @function
     .balign 64
 \name:
