@@ -2,8 +2,8 @@
 // runtime from being dropped, binds the hooks to it, and holds the symbols for gprof's extra rows.
 //
 // Programs carry it with them, so this interface never changes. A port's anchor may count calls
-// itself, knowing how edges are found and laid out, but only while its gate is open: a runtime that
-// changes any of that leaves the gates of anchors with this version shut.
+// itself, knowing how cells are found and laid out, but only while its gate is open: a runtime that
+// changes that leaves the gates of anchors with this version shut.
 #ifndef MCX_ANCHOR_H
 #define MCX_ANCHOR_H
 

@@ -23,6 +23,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/clock.c libmcount/clock.h \
 	libmcount/endings.c libmcount/endings.h \
 	libmcount/hooks/calibration.c libmcount/hooks/calibration.h \
+	libmcount/hooks/cells.c libmcount/hooks/cells.h \
 	libmcount/hooks/early.c libmcount/hooks/early.h \
 	libmcount/hooks/exclusions.c libmcount/hooks/exclusions.h \
 	libmcount/hooks/instrument.c libmcount/hooks/instrument.h \

@@ -8,6 +8,7 @@
 #include "libmcount/clock.h"
 #include "libmcount/endings.h"
 #include "libmcount/hooks/calibration.h"
+#include "libmcount/hooks/cells.h"
 #include "libmcount/hooks/early.h"
 #include "libmcount/modules.h"
 #include "libmcount/options.h"
@@ -28,14 +29,17 @@ static struct mcx_gate *executable_gate;
 static void open_gate(void)
 {
     MCX_STORE(mcx_gate.table_offset, (uintptr_t)&mcx_current_table - mcx_arch_thread_pointer());
+    // With no call to count, looking in the cells would only slow the timed ones.
+    if (!mcx_options.exact)
+        mcx_gate.cells_offset = (uintptr_t)&mcx_current_cells - mcx_arch_thread_pointer();
     if (executable_gate)
-        executable_gate->table_offset = mcx_gate.table_offset;
+        executable_gate->cells_offset = mcx_gate.cells_offset;
 }
 
 void mcx_process_open_anchor(struct mcx_gate *gate, bool permanent)
 {
     MCX_SYS(madvise, gate, sizeof *gate, MADV_WIPEONFORK);
-    gate->table_offset = mcx_gate.table_offset;
+    gate->cells_offset = mcx_gate.cells_offset;
     if (permanent)
         executable_gate = gate;
 }

@@ -9,6 +9,7 @@
 // page to itself, which the kernel clears in a forked child, however that was made.
 struct mcx_gate {
     uintptr_t table_offset; // of mcx_current_table from the thread pointer; 0 while closed
+    uintptr_t cells_offset; // the same for mcx_current_cells
 } __attribute__((aligned(MCX_ARCH_PAGE_SIZE)));
 
 struct mcx_process {

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/sys.h"
+#include "libmcount/hooks/cells.h"
 #include "libmcount/options.h"
 #include "libmcount/process.h"
 #include "libmcount/timer.h"
@@ -92,7 +93,7 @@ static void apply_to_thread(struct mcx_state *thread, enum mcx_operation operati
     apply_to_paths(thread, operation);
     apply_to(&thread->overhead, operation);
     MCX_EACH (mcx_edge, edge, MCX_LOAD(thread->edges))
-        apply_to(&edge->counted, operation);
+        move_base(&edge->counted, mcx_edge_counted(edge), operation);
     MCX_EACH (mcx_link, link, MCX_LOAD(thread->links)) {
         apply_to(&link->timed, operation);
         apply_to(&link->counted, operation);
@@ -161,6 +162,11 @@ bool mcx_recording_partial(void)
 uint64_t mcx_recorded(const struct mcx_counter *counter)
 {
     return total(counter, MCX_LOAD(counter->value));
+}
+
+uint64_t mcx_recorded_calls(const struct mcx_edge *edge)
+{
+    return total(&edge->counted, mcx_edge_counted(edge));
 }
 
 uint64_t mcx_recorded_ticks(const struct mcx_path *path, const struct mcx_clock_reading *clock)

@@ -24,6 +24,7 @@ void mcx_recording_unlock(void);
 
 // The rest need the lock. Each gives what was recorded since the last reset, less pauses.
 uint64_t mcx_recorded(const struct mcx_counter *counter);
+uint64_t mcx_recorded_calls(const struct mcx_edge *edge);
 uint64_t mcx_recorded_ticks(const struct mcx_path *path, const struct mcx_clock_reading *clock);
 uint64_t mcx_recorded_sampled_ticks(const struct mcx_state *thread, const struct mcx_path *path,
                                     const struct mcx_clock_reading *clock);

@@ -7,6 +7,7 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/clock.h"
+#include "libmcount/hooks/cells.h"
 #include "libmcount/hooks/stack.h"
 #include "libmcount/options.h"
 #include "libmcount/process.h"
@@ -107,6 +108,7 @@ static MCX_NOINLINE struct mcx_state *attach(void)
         MCX_STORE(thread->state, MCX_THREAD_ENDING);
         return mcx_current_table->thread;
     }
+    mcx_cells_use(thread);
     thread->owners++;
     MCX_STORE(thread->state, MCX_THREAD_RUNNING);
 

@@ -20,6 +20,7 @@ struct mcx_state {
     struct mcx_frame *top;
     struct mcx_frame *free;
     struct mcx_table *table;
+    struct mcx_cell *cells; // NULL until one is wanted
 
     struct mcx_thread_clock {
         uint64_t gap_limit;     // a gap this long is checked against the CPU clock

@@ -2,6 +2,7 @@
 
 #include "libmcount/arch/arch.h"
 #include "libmcount/clock.h"
+#include "libmcount/hooks/cells.h"
 #include "libmcount/hooks/instrument.h"
 #include "libmcount/timer.h"
 
@@ -33,8 +34,11 @@ static void arrange(struct mcx_state *thread, int32_t credit)
 {
     MCX_EACH (mcx_callee, callee, thread->callees)
         callee->fuel = INT32_MAX;
-    MCX_EACH (mcx_edge, edge, thread->edges)
+    MCX_EACH (mcx_edge, edge, thread->edges) {
         edge->credit = credit;
+        if (credit)
+            mcx_cell_open(thread, edge);
+    }
     MCX_EACH (mcx_link, link, thread->links)
         link->credit = credit;
 }
@@ -95,5 +99,6 @@ void mcx_calibrate(void)
         mcx_pg_costs = calibrate(thread, mcx_arch_probe);
 #endif
     mcx_current_table = own_table;
+    mcx_cells_use(NULL);
     mcx_arena_release(thread->arena);
 }

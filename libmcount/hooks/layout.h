@@ -19,6 +19,15 @@
 #define MCX_HOOK_FENTRY 1
 #define MCX_HOOK_INSTRUMENT 2
 
+#define MCX_GATE_CELLS MCX_WORD
+
+// Anchors in programs know these, and MCX_KEY_FACTOR: see anchor.h before changing one.
+#define MCX_CELLS 4096
+#define MCX_CELL_BITS 4
+#define MCX_CELL_COUNT 8
+#define MCX_CELL_CALL_BITS 51
+#define MCX_CELL_STEP ((3 << MCX_CELL_CALL_BITS) + 1)
+
 #define MCX_TABLE_MASK 0
 #define MCX_TABLE_THREAD MCX_WORD
 #define MCX_TABLE_SLOTS (3 * MCX_WORD)

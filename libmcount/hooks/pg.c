@@ -5,6 +5,7 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/clock.h"
+#include "libmcount/hooks/cells.h"
 #include "libmcount/hooks/early.h"
 #include "libmcount/hooks/paths.h"
 #include "libmcount/hooks/review.h"
@@ -109,12 +110,20 @@ static void count(struct mcx_state *thread, struct mcx_edge *edge, struct mcx_li
     mcx_arch_add(&edge->counted.value, 1);
     if (!link)
         return;
-    uint64_t calls = tail_call ? 1 : mcx_excess(edge->counted.value, edge->attributed);
+    uint64_t calls = tail_call ? 1 : mcx_excess(mcx_edge_counted(edge), edge->attributed);
     edge->attributed += calls;
     mcx_arch_add(&link->counted.value, calls);
     link->account = thread->top->account;
     if (!tail_call || !edge->link)
         edge->link = link;
+}
+
+static void give_credit(struct mcx_state *thread, struct mcx_edge *edge)
+{
+    enum { CALLS_FOR_A_CELL = 4000 };
+    uint64_t calls = mcx_edge_counted(edge);
+    bool in_cell = calls >= CALLS_FOR_A_CELL && !mcx_options.exact && mcx_cell_open(thread, edge);
+    edge->credit = in_cell ? 0 : (int32_t)mcx_min(calls / 4, MCX_MOST_CREDIT);
 }
 
 static void enter(struct mcx_state *thread, struct mcx_site *site,
@@ -148,7 +157,7 @@ static void enter(struct mcx_state *thread, struct mcx_site *site,
     }
     count(thread, edge, link, tail_caller);
     if (!tail_caller)
-        edge->credit = (int32_t)mcx_min(edge->counted.value / 4, MCX_MOST_CREDIT);
+        give_credit(thread, edge);
 }
 
 void mcx_pg_enter(struct mcx_registers *registers, int hook)

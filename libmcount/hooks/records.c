@@ -1,8 +1,10 @@
 #include "libmcount/hooks/records.h"
 
-#include "libmcount/thread.h"
+#include "libmcount/hooks/cells.h"
+#include "libmcount/process.h"
 
 #define TIE(offset, type, field) _Static_assert((offset) == offsetof(struct type, field), #offset)
+TIE(MCX_GATE_CELLS, mcx_gate, cells_offset);
 TIE(MCX_TABLE_MASK, mcx_table, mask);
 TIE(MCX_TABLE_THREAD, mcx_table, thread);
 TIE(MCX_TABLE_SLOTS, mcx_table, slots);
@@ -50,8 +52,11 @@ void mcx_records_toggle(struct mcx_state *thread, const struct mcx_image *module
         toggle_if(callee->module == module, &callee->node);
     MCX_EACH (mcx_site, site, MCX_LOAD(thread->sites))
         toggle_if(site->module == module, &site->node);
-    MCX_EACH (mcx_edge, edge, MCX_LOAD(thread->edges))
+    MCX_EACH (mcx_edge, edge, MCX_LOAD(thread->edges)) {
         toggle_if(edge->site->module == module, &edge->node);
+        if (edge->site->module == module)
+            mcx_cell_close(edge);
+    }
     MCX_EACH (mcx_link, link, MCX_LOAD(thread->links))
         toggle_if(link->site && link->site->module == module, &link->node);
 }

@@ -63,6 +63,7 @@ struct mcx_site {
     struct mcx_image *module;
     struct mcx_site *older;
     struct mcx_slot_rule rule;
+    uintptr_t pc;
     uintptr_t code_start; // of the machine code that it is in, or 0: not the callee's, if inlined
     bool usual;           // the slot is where the assembly takes it to be
 };
@@ -76,6 +77,7 @@ struct mcx_edge {
     uintptr_t stub;
     struct mcx_state *thread;
     const struct mcx_link *recent; // the latest that the fast path timed, and never NULL
+    struct mcx_cell *cell;         // holds the rest of `counted`, if there is one
     uintptr_t from;
     struct mcx_site *site;
     struct mcx_link *link; // the latest that a counted call was seen to take

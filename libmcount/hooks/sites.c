@@ -57,6 +57,16 @@ struct mcx_callee *mcx_callee_for(struct mcx_state *thread, uintptr_t address, b
     return callee;
 }
 
+struct mcx_callee *mcx_callee_adopt(struct mcx_state *thread, uintptr_t start)
+{
+    MCX_EACH (mcx_state, other, MCX_LOAD(mcx_threads)) {
+        const struct mcx_callee *known = mcx_callee_in(other, start);
+        if (known)
+            return mcx_callee_for(thread, known->start, known->instrumented);
+    }
+    return NULL;
+}
+
 void mcx_supersede_pg(struct mcx_state *thread, uintptr_t start)
 {
     struct mcx_callee *callee = find(thread, MCX_KEY_PG_FUNCTION, start);
@@ -100,6 +110,8 @@ static MCX_NOINLINE struct mcx_site *add_site(struct mcx_state *thread,
     if (!site)
         return NULL;
     uintptr_t end;
+    module->hooked = true;
+    site->pc = registers->pc;
     site->callee = callee;
     site->module = module;
     site->code_start = code_start(module, call, &end);

@@ -9,6 +9,9 @@
 // The profiled function whose machine code starts at `start`, if the thread has met it.
 struct mcx_callee *mcx_callee_in(const struct mcx_state *thread, uintptr_t start);
 
+// The same, if any thread has: fibers move between threads.
+struct mcx_callee *mcx_callee_adopt(struct mcx_state *thread, uintptr_t start);
+
 // The function at `address`, made if need be. Under -pg, any address inside it will do. NULL if
 // memory ran out, or if the address is in no module.
 struct mcx_callee *mcx_callee_for(struct mcx_state *thread, uintptr_t address, bool instrumented);

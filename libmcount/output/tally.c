@@ -1,5 +1,6 @@
 #include "libmcount/output/tally.h"
 
+#include "libmcount/hooks/cells.h"
 #include "libmcount/options.h"
 #include "libmcount/output/split.h"
 #include "libmcount/recording.h"
@@ -28,12 +29,12 @@ static bool capture(struct mcx_tally *tally, struct mcx_state *thread, struct mc
 static void count_calls(struct mcx_tally *tally)
 {
     MCX_EACH (mcx_edge, edge, tally->edges)
-        edge->dealer = (struct mcx_dealer){mcx_recorded(&edge->counted), 0};
+        edge->dealer = (struct mcx_dealer){mcx_recorded_calls(edge), 0};
     MCX_EACH (mcx_link, link, tally->links) {
         struct mcx_edge *edge = link->edge;
         link->counted_calls = mcx_recorded(&link->counted);
         if (edge && edge->link == link)
-            link->counted_calls += mcx_max(mcx_excess(edge->counted.value, edge->attributed),
+            link->counted_calls += mcx_max(mcx_excess(mcx_edge_counted(edge), edge->attributed),
                                            link->counted_calls == 0);
         if (edge)
             edge->dealer.weight += link->counted_calls;

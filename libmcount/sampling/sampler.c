@@ -6,7 +6,7 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/message.h"
 #include "libmcount/base/sys.h"
-#include "libmcount/clock.h"
+#include "libmcount/hooks/cells.h"
 #include "libmcount/options.h"
 #include "libmcount/process.h"
 #include "libmcount/sampling/altstack.h"
@@ -115,6 +115,8 @@ static void refuse(struct mcx_state *thread)
     mcx_sampler_stop(thread);
     set_state(thread, MCX_SAMPLER_REFUSED);
     mcx_lose(MCX_LOSS_SAMPLER);
+    MCX_EACH (mcx_edge, edge, thread->edges)
+        mcx_cell_close(edge);
 }
 
 static void start(struct mcx_state *thread)

@@ -68,11 +68,21 @@ static void add_tail_caller(struct walk *walk, const struct mcx_fde *fde)
         add(walk->trace, callee);
 }
 
+// An instrumented function's cold part looks like a function with no hooks.
+static bool is_instrumented_frame(const struct walk *walk)
+{
+    const struct mcx_frame *frame = walk->thread->top;
+    while (frame && frame->slot < walk->unwinder.slot)
+        frame = mcx_stack_below(frame);
+    return frame && frame->slot == walk->unwinder.slot && frame->path->callee->instrumented &&
+           frame->from == walk->unwinder.registers.pc;
+}
+
 // Returns whether the frame that was just stepped over ends the walk.
 static bool visit(struct walk *walk, struct mcx_callee *callee, uintptr_t start, bool redirected)
 {
     struct mcx_trace *trace = walk->trace;
-    if (redirected || (callee && callee->instrumented)) {
+    if (redirected || (callee ? callee->instrumented != 0 : is_instrumented_frame(walk))) {
         trace->frame = mcx_stack_find(walk->thread, walk->unwinder.slot);
         if (trace->frame) {
             if (callee && !callee->instrumented && callee != trace->frame->path->callee)
@@ -107,6 +117,8 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
         return false;
     }
     struct mcx_callee *callee = described ? mcx_callee_in(walk->thread, fde.start) : NULL;
+    if (described && !callee && module->hooked)
+        callee = mcx_callee_adopt(walk->thread, fde.start);
     note_place(walk->sighting, (struct mcx_place){module, pc}, callee);
     if (!described)
         return interrupted && mcx_cfi_step_frameless(&walk->unwinder);
@@ -116,12 +128,8 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
     walk->inner_start = fde.start;
     bool stepped = mcx_cfi_step(&walk->unwinder, &fde, pc);
     bool redirected = stepped && mcx_is_stub(registers->pc);
-    if (redirected) {
-        // A fiber may have entered the function on another thread.
-        if (!callee && !walk->sighting && mcx_stub_function(registers->pc) == fde.start)
-            callee = mcx_callee_for(walk->thread, fde.start, false);
+    if (redirected)
         registers->pc = mcx_stub_target(registers->pc);
-    }
     if (innermost && start == MCX_FROM_ENTRY)
         return stepped;
     if (!stepped) {

@@ -1,7 +1,26 @@
 // x86-64: the -pg hooks' fast paths, which follow the pseudocode in doc/internals.md. They keep
 // every register but the flags.
-#define GATE mcx_gate
-#include "counting.inc"
+#include "cells.inc"
+
+// Turns a key into the index at which to start looking for it.
+.macro HASH key, index
+    imul $MCX_HASH_FACTOR, \key, \index
+    shr $32, \index
+.endm
+
+// Leaves in \node the record of \table whose key is %rcx. Changes %rdx.
+.macro FIND table, node, missing
+    HASH %rcx, %rdx
+1:  and MCX_TABLE_MASK(\table), %edx
+    mov MCX_TABLE_SLOTS(\table, %rdx, 8), \node
+    inc %edx
+    cmp MCX_NODE_KEY(\node), %rcx
+    je 2f
+    cmpq $0, MCX_NODE_KEY(\node)
+    jne 1b
+    jmp \missing
+2:
+.endm
 
 // Leaves the ticks since the last hook in %rdx, and the thread's own time in %rax.
 .macro READ_GAP thread, too_long
@@ -17,12 +36,55 @@
     sub MCX_THREAD_EXCLUDED(\thread), %rax
 .endm
 
+.macro COUNTING_PATH name, kind
+    .section mcountx_counted, "ax", @progbits
+    .globl \name
+BEGIN \name
+.L\name\()_start:
+    SAVE rax, rcx
+    mov mcx_gate(%rip), %rax
+    test %rax, %rax
+    jz .L\name\()_unusual
+    mov %fs:(%rax), %rax
+    CHECK_FRAME \kind, .L\name\()_unusual
+    // Working the key out twice is quicker than saving a third register.
+    EDGE_KEY \kind
+    HASH %rcx, %rcx
+    and MCX_TABLE_MASK(%rax), %ecx
+    mov MCX_TABLE_SLOTS(%rax, %rcx, 8), %rax
+    EDGE_KEY \kind
+    cmp MCX_NODE_KEY(%rax), %rcx
+    jne .L\name\()_search
+.L\name\()_found:
+    decl MCX_EDGE_CREDIT(%rax)
+    js \name\()_timed
+    incq MCX_EDGE_COUNTED(%rax)
+    .cfi_remember_state
+    RESTORE rcx, rax
+    ret
+    .cfi_restore_state
+
+.L\name\()_search:
+    SAVE rdx, rsi
+    mov mcx_current_table@gottpoff(%rip), %rsi
+    mov %fs:(%rsi), %rsi
+    FIND %rsi, %rax, .L\name\()_missing
+    .cfi_remember_state
+    RESTORE rsi, rdx
+    jmp .L\name\()_found
+    .cfi_restore_state
+.L\name\()_missing:
+    RESTORE rsi, rdx
+.L\name\()_unusual:
+    RESTORE rcx, rax
+    jmp .L\name\()_slow
+END \name
+.endm
+
 // Comes from the counting path, with the edge in %rax.
 .macro TIMING_PATH name, kind
     .section mcountx_timed, "ax", @progbits
-    .globl \name\()_timed_1
-BEGIN \name\()_timed_1
-.L\name\()_timed:
+BEGIN \name\()_timed
     .cfi_def_cfa_offset 24
     movl $0, MCX_EDGE_CREDIT(%rax)
     SAVE rdx, rsi, rdi, r8
@@ -83,18 +145,19 @@ BEGIN \name\()_timed_1
     call mcx_pg_enter
     CLOSE_C_FRAME
     ret
-END \name\()_timed_1
+END \name\()_timed
 .endm
 
-.macro ENTRY_HOOK name, kind
-    .section mcountx_counted, "ax", @progbits
-    .globl \name
-    COUNTING_PATH \name, \kind, .L\name\()_timed, .L\name\()_slow
+// \plain is for code that has no anchor, as under LD_PRELOAD.
+.macro ENTRY_HOOK name, kind, plain
+    COUNTING_PATH \name, \kind
+    .weak \plain
+    CELL_PATH \plain, \kind, mcx_gate, .L\name\()_start
     TIMING_PATH \name, \kind
 .endm
 
-ENTRY_HOOK mcountx_hook_mcount, MCX_HOOK_MCOUNT
-ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY
+ENTRY_HOOK mcountx_hook_mcount, MCX_HOOK_MCOUNT, mcount
+ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY, __fentry__
 
 // Called by a stub, so its own return address is in the slot that the function returned through.
 BEGIN mcx_exit_hook
@@ -171,7 +234,7 @@ BEGIN mcx_arch_probe
     .cfi_rel_offset rbp, 0
     mov %rsp, %rbp
     .cfi_def_cfa_register rbp
-    call .Lmcountx_hook_mcount_start
+    call .Lmcount_start
     pop %rbp
     .cfi_def_cfa rsp, 8
     ret
@@ -184,9 +247,3 @@ END mcx_arch_probe
 mcx_arch_signal_return:
     mov $15, %rax
     syscall
-
-// For programs that have no anchor, as under LD_PRELOAD.
-    .weak mcount, _mcount, __fentry__
-    .set mcount, mcountx_hook_mcount
-    .set _mcount, mcountx_hook_mcount
-    .set __fentry__, mcountx_hook_fentry
