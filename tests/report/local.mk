@@ -19,6 +19,7 @@ report_tests = \
 	tests/report/libraries.test \
 	tests/report/merge.test \
 	tests/report/names.test \
+	tests/report/random.test \
 	tests/report/recipes.test \
 	tests/report/run.test \
 	tests/report/views.test

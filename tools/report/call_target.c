@@ -40,11 +40,23 @@ static struct mcx_cursor code_at(const struct mcx_elf *elf, uint64_t address)
     return section.contents;
 }
 
-// Position-independent i386 code keeps the address of the GOT in a register.
+static bool is_linked_by_mold(const struct mcx_elf *elf)
+{
+    struct mcx_elf_section comments;
+    if (!mcx_elf_section_named(elf, ".comment", &comments))
+        return false;
+    while (mcx_cursor_left(&comments.contents) > 0 && !comments.contents.failed)
+        if (mcx_after(mcx_cursor_string(&comments.contents), "mold "))
+            return true;
+    return false;
+}
+
+// Position-independent i386 code keeps this address in a register. Linkers differ on what it is.
 static uint64_t i386_got(const struct mcx_elf *elf)
 {
     struct mcx_elf_section got;
-    if (mcx_elf_section_named(elf, ".got.plt", &got) || mcx_elf_section_named(elf, ".got", &got))
+    if ((!is_linked_by_mold(elf) && mcx_elf_section_named(elf, ".got.plt", &got)) ||
+        mcx_elf_section_named(elf, ".got", &got))
         return got.address;
     return 0;
 }

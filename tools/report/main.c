@@ -58,7 +58,8 @@ static void check_patterns(const struct filter *filter, struct model *model,
 // Makes its profile the input, and returns whether the program succeeded.
 static bool run_command(struct options *options)
 {
-    setenv("MCOUNTX_LINES", "1", 0);
+    if (options->input.use_samples)
+        setenv("MCOUNTX_LINES", "1", 0);
     bool shares_stdout = options->output || options->format == FORMAT_TEXT;
     struct run run;
     struct mcx_error error;

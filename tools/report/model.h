@@ -92,6 +92,7 @@ struct model {
     enum mcx_metric metric;
     size_t profiles;
     bool estimated; // some call paths were guessed from call counts
+    bool sampled;   // some runs were sampled throughout
     uint64_t overhead;
     uint64_t cpu_ns; // these two are 0 if not known
     uint64_t wall_ns;

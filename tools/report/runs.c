@@ -72,6 +72,7 @@ void note_runs(struct model *model, const struct run_sums *sums)
     for (uint64_t kind = 0; kind < MCX_LOSS_KINDS; kind++)
         if (sums->losses[kind])
             model_note(model, "%" PRIu64 " %s.", sums->losses[kind], mcx_loss_text(kind));
+    model->sampled = sums->with_lines > 0;
     if (model->spots.count == 0)
         return;
     if (sums->with_lines < model->profiles)

@@ -66,6 +66,13 @@ static void print_overview(struct printer *printer, const struct document *docum
         view_advice(printer, &brief);
 }
 
+static void print_footnote(const struct printer *printer, const char *text)
+{
+    putc('\n', printer->out);
+    print_styled(printer, STYLE_DIM, "%s", text);
+    putc('\n', printer->out);
+}
+
 void write_text(FILE *out, const struct document *document)
 {
     static void (*const views[VIEWS])(struct printer *, const struct document *) = {
@@ -82,9 +89,9 @@ void write_text(FILE *out, const struct document *document)
     for (unsigned view = 0; view < VIEWS; view++)
         if (document->views & 1U << view)
             views[view](&printer, document);
-    if (printer.marked_split) {
-        putc('\n', out);
-        print_styled(&printer, STYLE_DIM, "~ From samples, as some calls were too short to time.");
-        putc('\n', out);
-    }
+    if (printer.marked_split)
+        print_footnote(&printer, "~ From samples, as some calls were too short to time.");
+    if (!document->views && !printer.model->sampled && printer.model->arcs.count > 0)
+        print_footnote(&printer,
+                       "A run with MCOUNTX_LINES=1 adds lines, inlined and library functions.");
 }

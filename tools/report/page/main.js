@@ -81,7 +81,8 @@ addTab("functions", "Functions");
 addTab("source", "Source");
 if (profile.regions.length > 0) addTab("regions", "Regions");
 if (profile.threads.length > 1) addTab("threads", "Threads");
-showTab("functions");
+const hasOnlyRegions = profile.regions.length > 0 && profile.functions.every((it) => !it.calls);
+showTab(hasOnlyRegions ? "regions" : "functions");
 
 const functions = functionTable(chooseFunction);
 byId("function-table").append(functions.element);
