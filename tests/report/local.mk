@@ -19,9 +19,9 @@ report_tests = \
 	tests/report/libraries.test \
 	tests/report/merge.test \
 	tests/report/names.test \
-	tests/report/random.test \
 	tests/report/recipes.test \
 	tests/report/run.test \
+	tests/report/samples.test \
 	tests/report/views.test
 TESTS += $(report_tests)
 EXTRA_DIST += $(report_tests) tests/report/lib.sh tests/report/data

@@ -6,22 +6,41 @@
 #include "tools/report/call_target.h"
 #include "tools/report/import.h"
 
+enum { BRIEF_PERIODS = 2 };
+
 // How far the dividing of one context's cost has got.
 struct division {
+    uint64_t whole;
     uint64_t all_weight;
     uint64_t weight;
     uint64_t cost;
 };
 
 // Rounding the running sum, and not each part, keeps the parts adding up to the whole.
-static uint64_t next_part(struct division *division, uint64_t whole, uint64_t weight)
+static uint64_t next_part(struct division *division, uint64_t weight)
 {
+    uint64_t whole = division->whole;
     division->weight += weight;
     double share = (double)whole * ((double)division->weight / (double)division->all_weight);
     bool last = division->weight == division->all_weight || share >= (double)whole;
     uint64_t given = division->cost;
     division->cost = last ? whole : (uint64_t)share;
     return division->cost - given;
+}
+
+// Samples see only running code. So of wall time they divide just the CPU time that they stand for.
+static void start_divisions(const struct mcx_profile *p, struct division *divisions)
+{
+    double weight = 0;
+    for (size_t i = 0; i < p->sample_count; i++) {
+        divisions[p->samples[i].context].all_weight += p->samples[i].weight;
+        weight += (double)p->samples[i].weight;
+    }
+    for (size_t i = 0; weight > 0 && i < p->context_count; i++) {
+        double running = (double)p->run.cpu_ns * ((double)divisions[i].all_weight / weight);
+        bool waited = p->run.metric == MCX_METRIC_WALL && running < (double)p->contexts[i].self;
+        divisions[i].whole = waited ? (uint64_t)running : p->contexts[i].self;
+    }
 }
 
 static size_t unprofiled(struct model *model, const struct module *module, const char *symbol)
@@ -70,10 +89,9 @@ static size_t unprofiled_functions(const struct import *import, const struct mcx
 }
 
 static void import_sample(const struct import *import, const struct mcx_sample *sample,
-                          uint64_t cost)
+                          size_t context, uint64_t cost)
 {
     struct model *model = import->model;
-    size_t context = import->contexts[sample->context];
     size_t frame = import_frame(import, model->contexts.rows[context].function, sample->module,
                                 sample->address);
     context = import_inlined_contexts(model, context, frame);
@@ -88,21 +106,55 @@ static void import_sample(const struct import *import, const struct mcx_sample *
                      sample->address, count ? callees[0] : NO_ROW, cost);
 }
 
+static bool is_brief(const struct mcx_profile *p, uint64_t context)
+{
+    return p->run.samples > 0 &&
+           p->contexts[context].self / BRIEF_PERIODS < p->run.total / p->run.samples;
+}
+
+// Most contexts that are briefer than the time between samples have none, though together they may
+// be most of the run. Those that were hit stand for the rest: each function's samples in brief
+// contexts are lent out in turn.
+static void lend_samples(const struct import *import, struct division *divisions)
+{
+    const struct mcx_profile *p = import->profile;
+    size_t *turn = xcalloc(p->function_count, sizeof *turn);   // a sample's index plus 1, or 0
+    size_t *next = xcalloc(p->sample_count + 1, sizeof *next); // a ring for each function
+    for (size_t i = 1; i <= p->sample_count; i++) {
+        if (!is_brief(p, p->samples[i - 1].context))
+            continue;
+        size_t *last = &turn[p->contexts[p->samples[i - 1].context].function];
+        next[i] = *last ? next[*last] : i;
+        next[*last] = i;
+        *last = i;
+    }
+    for (size_t i = 0; i < p->context_count; i++) {
+        size_t *lender = &turn[p->contexts[i].function];
+        if (!*lender || divisions[i].all_weight > 0 || !p->contexts[i].self || !is_brief(p, i))
+            continue;
+        *lender = next[*lender];
+        divisions[i].cost = p->contexts[i].self;
+        import_sample(import, &p->samples[*lender - 1], import->contexts[i], divisions[i].cost);
+    }
+    free(next);
+    free(turn);
+}
+
 void import_self_costs(const struct import *import)
 {
     const struct mcx_profile *p = import->profile;
     size_t count = import->use_samples ? p->sample_count : 0;
     struct division *divisions = xcalloc(p->context_count, sizeof *divisions);
-    for (size_t i = 0; i < count; i++)
-        divisions[p->samples[i].context].all_weight += p->samples[i].weight;
+    if (count > 0)
+        start_divisions(p, divisions);
     for (size_t i = 0; i < count; i++) {
         const struct mcx_sample *sample = &p->samples[i];
-        uint64_t whole = p->contexts[sample->context].self;
-        uint64_t cost =
-            sample->weight ? next_part(&divisions[sample->context], whole, sample->weight) : 0;
+        uint64_t cost = sample->weight ? next_part(&divisions[sample->context], sample->weight) : 0;
         if (cost > 0)
-            import_sample(import, sample, cost);
+            import_sample(import, sample, import->contexts[sample->context], cost);
     }
+    if (count > 0 && p->run.metric != MCX_METRIC_WALL)
+        lend_samples(import, divisions);
     for (size_t i = 0; i < p->context_count; i++)
         import->model->contexts.rows[import->contexts[i]].self +=
             p->contexts[i].self - divisions[i].cost;

@@ -7,6 +7,7 @@
 
 // With fewer, a share of 10% is uncertain by over 4 points, at two standard deviations.
 enum { ENOUGH_SAMPLES = 200 };
+enum { ENOUGH_PERCENT = 85 };
 
 static void add(struct run_sums *sums, uint64_t *sum, uint64_t amount)
 {
@@ -61,10 +62,26 @@ void add_run(struct model *model, struct run_sums *sums, const struct mcx_profil
     add(sums, &model->cpu_ns, run->cpu_ns);
     add(sums, &model->wall_ns, run->wall_ns);
     add(sums, &model->samples, run->samples);
-    sums->with_lines += (run->flags & MCX_RUN_LINES) != 0;
+    model->sampled |= (run->flags & MCX_RUN_LINES) != 0;
     note_circumstances(model, sums, profile);
     if (sums->overflowed)
         die("cannot merge %s: a sum would pass 2^64", path);
+}
+
+static void note_coverage(struct model *model)
+{
+    double all = 0;
+    double placed = 0;
+    for (size_t i = 0; i < model->contexts.count; i++)
+        if (model->functions.rows[model->contexts.rows[i].function].kind != FUNCTION_RUNTIME)
+            all += (double)model->contexts.rows[i].self;
+    for (size_t i = 0; i < model->spots.count; i++)
+        placed += (double)model->spots.rows[i].cost;
+    if (100 * placed < ENOUGH_PERCENT * all)
+        model_note(model, "Lines, inlined and library functions cover only %.0f%% of the cost: %s.",
+                   100 * placed / all,
+                   model->metric == MCX_METRIC_WALL ? "waiting is never sampled"
+                                                    : "the rest was not sampled");
 }
 
 void note_runs(struct model *model, const struct run_sums *sums)
@@ -72,12 +89,9 @@ void note_runs(struct model *model, const struct run_sums *sums)
     for (uint64_t kind = 0; kind < MCX_LOSS_KINDS; kind++)
         if (sums->losses[kind])
             model_note(model, "%" PRIu64 " %s.", sums->losses[kind], mcx_loss_text(kind));
-    model->sampled = sums->with_lines > 0;
     if (model->spots.count == 0)
         return;
-    if (sums->with_lines < model->profiles)
-        model_note(model, "Lines, inlined and library functions cover only %zu of %zu profiles.",
-                   sums->with_lines, model->profiles);
+    note_coverage(model);
     if (model->samples < ENOUGH_SAMPLES)
         model_note(model,
                    "Lines, inlined and library functions rest on only %" PRIu64

@@ -13,7 +13,6 @@ struct run_sums {
     uint64_t region_ns;
     uint64_t region_unclosed;
     uint64_t losses[MCX_LOSS_KINDS];
-    size_t with_lines; // how many profiles were sampled throughout
     bool overflowed;
 };
 

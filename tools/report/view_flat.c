@@ -27,7 +27,7 @@ void view_flat(struct printer *printer, const struct document *document)
                   "     self       %    total       %         calls  per call  slowest  function");
     for (size_t i = 0; i < report->functions.count && shown < document->limit; i++) {
         const struct function_sum *sum = &report->functions.rows[i];
-        if (is_clutter(document, sum->calls, sum->self ? sum->total : 0))
+        if (is_clutter(document, sum->function, sum->self ? sum->total : 0))
             continue;
         shown++;
         uint64_t slowest = slowest_call(report_function(report, sum->function));

@@ -69,7 +69,7 @@ static size_t choose_branches(const struct document *document, struct branch *br
         const struct node *node = &report->nodes.rows[ranking.rows[i].node];
         struct branch *branch = &branches[ranking.rows[i].node];
         branch->shown = (branch->parent == NO_ROW || branches[branch->parent].shown) &&
-                        !is_clutter(document, node->calls, node->total);
+                        !is_clutter(document, node->function, node->total);
         rows += branch->shown;
         covered += branch->shown ? 1 + branch->folded : 0;
     }

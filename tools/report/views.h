@@ -26,10 +26,12 @@ static inline bool is_abridged(const struct document *document)
     return !document->views && document->limit != SIZE_MAX;
 }
 
-// No count of calls, and under 1%: a single sample can bring a long chain of inlined functions.
-static inline bool is_clutter(const struct document *document, uint64_t calls, uint64_t cost)
+// Known only from samples, and under 1%: one sample can bring a long chain of inlined functions.
+static inline bool is_clutter(const struct document *document, size_t function, uint64_t cost)
 {
-    return is_abridged(document) && calls == UNCOUNTED && cost < document->report->total / 100;
+    enum function_kind kind = report_function(document->report, function)->kind;
+    return is_abridged(document) && (kind == FUNCTION_INLINED || kind == FUNCTION_UNPROFILED) &&
+           cost < document->report->total / 100;
 }
 
 // A cost and its share of the report's total, in two columns 17 wide.
