@@ -9,8 +9,9 @@
 // `name` is from debug information, which has no clone suffixes.
 static bool is_exactly(const struct function *function, const char *name)
 {
-    const char *rest = mcx_after(function->symbol, name);
-    return rest && (*rest == '\0' || *rest == '.');
+    size_t length = strlen(name);
+    return strncmp(function->symbol, name, length) == 0 &&
+           (function->symbol[length] == '\0' || function->symbol[length] == '.');
 }
 
 // Nor has it mangled names for some local C++ functions.

@@ -64,7 +64,8 @@ function shadeOf(name) {
 /** Drops outer scopes until the name fits. @type {(name: string, width: number) => string} */
 function fitted(name, width) {
   const scope = /^[\w.]+(<[^<>]*>)?::/;
-  while (LETTER_WIDTH * (name.length + 1) > width && scope.test(name)) name = name.replace(scope, "");
+  while (LETTER_WIDTH * (name.length + 1) > width && scope.test(name))
+    name = name.replace(scope, "");
   return name;
 }
 

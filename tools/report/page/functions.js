@@ -70,7 +70,7 @@ function showDetail(func, choose) {
   const parts = [make("h2", "", func.name)];
   if (func.full_name !== func.name) parts.push(make("code", "", func.full_name));
   parts.push(make("p", "", `${cost(func.self)} in itself, ${cost(func.total)} with its callees`));
-  if (func.split) parts.push(make("p", "soft", "~ Samples divided some of this from its caller's."));
+  if (func.split) parts.push(make("p", "soft", "~ From samples: too short to time."));
   if (func.untimed) parts.push(make("p", "soft", "Counted only: its time is in its caller's."));
   const place = placeOf(func);
   if (place) parts.push(make("p", "", place));

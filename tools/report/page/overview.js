@@ -15,8 +15,8 @@ function buildSummary() {
     ["Samples", profile.samples > 0 && count(profile.samples)],
     ["Profiles merged", profile.profiles > 1 && count(profile.profiles)],
   ];
-  for (const [label, value] of figures)
-    if (value) byId("summary").append(make("div", "", make("dt", "", label), make("dd", "", value)));
+  for (const [label, value] of figures.filter((figure) => figure[1]))
+    byId("summary").append(make("div", "", make("dt", "", label), make("dd", "", value)));
   for (const note of profile.notes) byId("notes").append(make("p", "note", note));
 
   for (const [kind, label] of Object.entries(KINDS))
