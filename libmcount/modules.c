@@ -1,8 +1,8 @@
 #include "libmcount/modules.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <link.h>
+#include <linux/limits.h>
 #include <sys/auxv.h>
 
 #include "gmon/text.h"
@@ -151,6 +151,16 @@ struct mcx_image *mcx_module_at(uintptr_t address)
 struct mcx_image *mcx_module_at_without_lock(uintptr_t address)
 {
     return find(address, !SEARCH_LOCKS);
+}
+
+struct mcx_image *mcx_hooked_module_at(uintptr_t address)
+{
+    if (holds(&mcx_executable, address))
+        return &mcx_executable;
+    MCX_EACH (mcx_image, module, MCX_LOAD(mcx_modules))
+        if (module->hooked && holds(module, address) && is_loaded(module))
+            return module;
+    return NULL;
 }
 
 void mcx_modules_review(void)

@@ -35,6 +35,9 @@ struct mcx_image *mcx_module_at(uintptr_t address);
 // The same, but never takes the loader's lock, even if that means missing a new module.
 struct mcx_image *mcx_module_at_without_lock(uintptr_t address);
 
+// The same, among those that have called a hook. Quick for any word that is in none.
+struct mcx_image *mcx_hooked_module_at(uintptr_t address);
+
 // Notices modules that have been unloaded, before others take their addresses.
 void mcx_modules_review(void);
 

@@ -28,7 +28,9 @@ struct mcx_state {
         uint64_t checked_cpu;   // nanoseconds
         struct mcx_counter cpu; // nanoseconds, up to the last check
     } clock;
-    bool jumped; // control has left the top frame without returning
+    bool jumped;      // control has left the top frame without returning
+    unsigned tracing; // how many of `traces` are in use
+    struct mcx_callee *traces[3][48];
 
     struct mcx_frame root_frame;
     struct mcx_path root;        // time under no profiled function

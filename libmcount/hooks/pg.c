@@ -17,7 +17,7 @@
 
 struct mcx_path *mcx_pg_end_call(struct mcx_state *thread, uintptr_t slot)
 {
-    struct mcx_frame *frame = mcx_stack_find(thread, slot);
+    struct mcx_frame *frame = mcx_stack_find(thread, slot, SIZE_MAX);
     if (!frame)
         return NULL;
     struct mcx_path *path = frame->path;

@@ -28,6 +28,7 @@ struct mcx_callee {
     bool superseded;        // its -pg hook is ignored, since it has the other kind too
     bool unwindable;        // samples can find it
     uintptr_t instrumented; // its address under -finstrument-functions, else 0
+    uintptr_t frame_size;   // from its stack pointer up to its frame pointer, when last seen
     uintptr_t start;
     uintptr_t end; // equal to `start` if it has no unwind table
     struct mcx_image *module;

@@ -119,6 +119,7 @@ static MCX_NOINLINE struct mcx_site *add_site(struct mcx_state *thread,
     if (!have_rule)
         site->rule = (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP};
     callee->unwindable |= have_rule;
+    callee->frame_size = registers->fp - registers->sp;
 
     if (instrumented)
         note_instrumented_code(thread, site);

@@ -4,7 +4,7 @@
 #include "libmcount/hooks/paths.h"
 #include "libmcount/hooks/stubs.h"
 
-enum { FIRST_FRAMES = 32, MOST_FRAMES_AT_ONCE = 4096, LONGEST_TRACE = 16 };
+enum { FIRST_FRAMES = 32, MOST_FRAMES_AT_ONCE = 4096, MOST_FOREIGN_FRAMES = 256 };
 
 // Frames never move, as a hook that a signal has interrupted may be holding one.
 static bool extend(struct mcx_state *thread, struct mcx_frame *last)
@@ -64,11 +64,14 @@ struct mcx_frame *mcx_stack_below(const struct mcx_frame *frame)
     return frame->caller->depth < frame->depth ? frame->caller : NULL;
 }
 
-struct mcx_frame *mcx_stack_find(const struct mcx_state *thread, uintptr_t slot)
+struct mcx_frame *mcx_stack_find(const struct mcx_state *thread, uintptr_t slot, size_t most_deeper)
 {
+    // Slots rise towards the root, except where a fiber or a signal handler has its own stack.
+    size_t most_shallower = MOST_FOREIGN_FRAMES;
     struct mcx_frame *frame = thread->top;
-    while (frame && frame->slot != slot)
-        frame = mcx_stack_below(frame);
+    for (; frame && frame->slot != slot; frame = mcx_stack_below(frame))
+        if ((frame->slot < slot ? most_deeper-- : most_shallower--) == 0)
+            return NULL;
     return frame;
 }
 
@@ -100,8 +103,9 @@ void mcx_stack_leave(struct mcx_state *thread, struct mcx_frame *frame)
 struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_registers *registers,
                                   enum mcx_trace_start start, uintptr_t slot)
 {
-    struct mcx_callee *callees[LONGEST_TRACE];
-    struct mcx_trace trace = {callees, LONGEST_TRACE, 0, NULL, NULL, 0};
+    // The list is too large for the program's stack. A signal handler's hooks get another one.
+    struct mcx_callee **callees = thread->traces[thread->tracing++ % MCX_COUNT_OF(thread->traces)];
+    struct mcx_trace trace = {callees, MCX_COUNT_OF(*thread->traces), 0, NULL, NULL, 0};
     mcx_trace(thread, registers, start, &trace, NULL);
     if (trace.frame) {
         mcx_stack_unwind_to(thread, trace.frame);
@@ -114,7 +118,9 @@ struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_reg
         if (path)
             mcx_stack_push(thread, trace.stranger_slot, path, true, NULL, 0);
     }
-    return mcx_trace_path(thread, thread->top->path, &trace);
+    struct mcx_path *path = mcx_trace_path(thread, thread->top->path, &trace);
+    thread->tracing--;
+    return path;
 }
 
 void mcx_stack_charge(struct mcx_state *thread)

@@ -44,8 +44,9 @@ bool mcx_stack_push(struct mcx_state *thread, uintptr_t slot, struct mcx_path *p
 // The frame under `frame`, or NULL at the root.
 struct mcx_frame *mcx_stack_below(const struct mcx_frame *frame);
 
-// The topmost frame with this slot, or NULL.
-struct mcx_frame *mcx_stack_find(const struct mcx_state *thread, uintptr_t slot);
+// The topmost frame with this slot, or NULL. Gives up after passing `most_deeper` deeper ones.
+struct mcx_frame *mcx_stack_find(const struct mcx_state *thread, uintptr_t slot,
+                                 size_t most_deeper);
 
 // Ends `frame`'s call, and any above it, and charges the time since the last hook.
 void mcx_stack_leave(struct mcx_state *thread, struct mcx_frame *frame);

@@ -1,6 +1,6 @@
 #include "libmcount/output/files.h"
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <sys/stat.h>
 
 #include "gmon/companion_writer.h"

@@ -20,7 +20,7 @@ enum {
 
 enum { SMALLEST_PAGE = 4096 };
 
-static bool load(struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *value)
+bool mcx_cfi_load(struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *value)
 {
     uintptr_t page = address / SMALLEST_PAGE;
     if (address % MCX_WORD || page == 0 ||
@@ -80,7 +80,7 @@ static MCX_NOINLINE bool evaluate(struct mcx_unwinder *unwinder, const struct mc
         } else if (operation == PLUS_CONSTANT) {
             *top += (uintptr_t)mcx_cursor_uleb(&code);
         } else if (operation == DEREFERENCE) {
-            good = load(unwinder, *top, top);
+            good = mcx_cfi_load(unwinder, *top, top);
         } else {
             good = top > stack && combine(operation, top - 1, *top);
             top -= good;
@@ -102,7 +102,7 @@ static bool recover(struct mcx_unwinder *unwinder, const struct mcx_fde *fde, st
         *place += (uintptr_t)(intptr_t)rule.number;
     else if (!evaluate(unwinder, fde, rule, place))
         return false;
-    return load(unwinder, *place, value);
+    return mcx_cfi_load(unwinder, *place, value);
 }
 
 bool mcx_cfi_step(struct mcx_unwinder *unwinder, const struct mcx_fde *fde, uintptr_t pc)
@@ -136,7 +136,7 @@ bool mcx_cfi_step_frameless(struct mcx_unwinder *unwinder)
     if (MCX_ARCH_CALL_PUSHES) {
         unwinder->slot = registers->sp;
         registers->sp += MCX_WORD;
-        return load(unwinder, unwinder->slot, &registers->pc);
+        return mcx_cfi_load(unwinder, unwinder->slot, &registers->pc);
     }
     unwinder->slot = 0;
     registers->pc = mcx_arch_plain_address(registers->link);

@@ -13,6 +13,9 @@ struct mcx_unwinder {
     uintptr_t readable_page; // the last that was tried
 };
 
+// Reads a word of the stack, if it is there.
+bool mcx_cfi_load(struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *value);
+
 // `pc` is the address to look up: inside the call, unless the frame was interrupted.
 bool mcx_cfi_step(struct mcx_unwinder *unwinder, const struct mcx_fde *fde, uintptr_t pc);
 

@@ -7,7 +7,7 @@
 #include "libmcount/modules.h"
 #include "libmcount/unwind/cfi.h"
 
-enum { MOST_STEPS = 200 };
+enum { MOST_STEPS = 200, MOST_DEAD_FRAMES = 1000, LONGEST_SCAN = 32 << 10, MOST_TRIES = 8 };
 
 #define SECTION_BOUNDS(name)                                                                       \
     extern const char name##_start[] __asm__("__start_" #name);                                    \
@@ -68,22 +68,25 @@ static void add_tail_caller(struct walk *walk, const struct mcx_fde *fde)
         add(walk->trace, callee);
 }
 
-// An instrumented function's cold part looks like a function with no hooks.
-static bool is_instrumented_frame(const struct walk *walk)
+// A sample leaves dead frames where they are, so it cannot afford to pass any number of them.
+static struct mcx_frame *shadow_frame(const struct walk *walk, bool hooked)
 {
-    const struct mcx_frame *frame = walk->thread->top;
-    while (frame && frame->slot < walk->unwinder.slot)
-        frame = mcx_stack_below(frame);
-    return frame && frame->slot == walk->unwinder.slot && frame->path->callee->instrumented &&
-           frame->from == walk->unwinder.registers.pc;
+    struct mcx_frame *frame = mcx_stack_find(walk->thread, walk->unwinder.slot,
+                                             walk->sighting ? MOST_DEAD_FRAMES : SIZE_MAX);
+    // An instrumented function's cold part looks like a function with no hooks.
+    return frame && (hooked || (frame->path->callee->instrumented &&
+                                frame->from == walk->unwinder.registers.pc))
+               ? frame
+               : NULL;
 }
 
 // Returns whether the frame that was just stepped over ends the walk.
 static bool visit(struct walk *walk, struct mcx_callee *callee, uintptr_t start, bool redirected)
 {
     struct mcx_trace *trace = walk->trace;
-    if (redirected || (callee ? callee->instrumented != 0 : is_instrumented_frame(walk))) {
-        trace->frame = mcx_stack_find(walk->thread, walk->unwinder.slot);
+    bool hooked = redirected || (callee && callee->instrumented);
+    if (hooked || (!callee && walk->thread->top->path->callee->instrumented)) {
+        trace->frame = shadow_frame(walk, hooked);
         if (trace->frame) {
             if (callee && !callee->instrumented && callee != trace->frame->path->callee)
                 add(trace, callee);
@@ -139,12 +142,55 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
     return !visit(walk, callee, fde.start, redirected);
 }
 
+static void walk_from(struct walk *walk, struct mcx_registers registers, enum mcx_trace_start start)
+{
+    walk->unwinder.registers = registers;
+    for (int steps = 0; steps < MOST_STEPS && step(walk, start, steps == 0); steps++)
+        continue;
+}
+
+// The profiled function that `word` could be a return address into.
+static struct mcx_callee *returns_into(const struct mcx_state *thread, uintptr_t word)
+{
+    const struct mcx_image *module = mcx_hooked_module_at(word - 1);
+    struct mcx_fde fde;
+    return module && mcx_fde_find(&module->unwind, word - 1, &fde)
+               ? mcx_callee_in(thread, fde.start)
+               : NULL;
+}
+
+// Assembly code, libc's included, often has wrong unwind tables or none. Stale return addresses
+// litter the stack, so one is believed only if a walk from it leads to a live frame.
+static MCX_NOINLINE void rescue(struct walk *walk, uintptr_t sp)
+{
+    const struct mcx_sighting failed = *walk->sighting;
+    const uintptr_t end = (uintptr_t)mcx_min(walk->thread->top->slot, sp + LONGEST_SCAN);
+    uintptr_t word;
+    int tries = 0;
+    for (; sp < end && tries < MOST_TRIES && mcx_cfi_load(&walk->unwinder, sp, &word);
+         sp += MCX_WORD) {
+        const struct mcx_callee *callee = returns_into(walk->thread, word);
+        if (!callee)
+            continue;
+        tries++;
+        uintptr_t caller_sp = sp + MCX_WORD;
+        walk_from(walk, (struct mcx_registers){word, caller_sp, caller_sp + callee->frame_size, 0},
+                  MCX_FROM_RETURN);
+        if (walk->trace->frame)
+            return;
+        *walk->sighting = failed;
+        walk->trace->count = 0;
+    }
+}
+
 void mcx_trace(struct mcx_state *thread, const struct mcx_registers *registers,
                enum mcx_trace_start start, struct mcx_trace *trace, struct mcx_sighting *sighting)
 {
     struct walk walk = {thread, trace, sighting, {*registers, 0, 0}, 0};
-    for (int steps = 0; steps < MOST_STEPS && step(&walk, start, steps == 0); steps++)
-        continue;
+    walk_from(&walk, *registers, start);
+    if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM && !trace->frame &&
+        !sighting->place.module && thread->top->depth)
+        rescue(&walk, registers->sp);
 }
 
 struct mcx_path *mcx_trace_path(struct mcx_state *thread, struct mcx_path *base,

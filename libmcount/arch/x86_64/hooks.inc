@@ -206,7 +206,7 @@ END mcx_exit_hook
     .cfi_personality 0x1b, mcx_stub_personality
     // A stub's frame is empty, but unwinders tell frames apart by their CFA.
     .cfi_def_cfa rsp, 8
-    .cfi_val_offset rsp, -8
+    .cfi_escape 0x14, 7, 1              // DW_CFA_val_offset: rsp = CFA - 8
     // DW_CFA_val_expression: rip = *(next + *(uint32_t *)(next - 4)), where next = (rip & -16) + 11
     // is the end of the stub's jump. The targets lie above the stubs, so the offset is positive.
     .cfi_escape 0x16, 16, 18, 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 11
