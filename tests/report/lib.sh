@@ -9,9 +9,13 @@ require jq
 data=$srcdir/tests/report/data
 tool=$builddir/tools/report/mcountx-report
 
-# report ARGUMENT...: must succeed, and say nothing on stderr. The report is in `stdout`.
+# report ARGUMENT...: must succeed, and say nothing on stderr but that samples were few, as they
+# are on a busy machine. The report is in `stdout`.
 report() {
-    run_ok "$tool" "$@"
+    run "$tool" "$@"
+    assert_status 0
+    sed -i -E '/Lines, inlined and library functions (rest on|cover) only/d' stderr
+    assert_empty stderr
 }
 
 # refuse REGEX ARGUMENT...: must end with status 2 and that message, and no report.

@@ -15,7 +15,7 @@ static bool is_empty(const struct printer *printer, const char *title, size_t co
         print_heading(printer, title,
                       printer->model->spots.count == 0
                           ? "  None. Run the program with MCOUNTX_LINES=1, for a second or more."
-                          : "  None. They need debug information (-g), and source its files.");
+                          : "  None. The notes above say what is missing.");
     return count == 0;
 }
 
