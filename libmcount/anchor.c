@@ -12,7 +12,7 @@
 #define FUNCTION(name, code)                                                                       \
     ".type " name ", %function\n" SYMBOL(name) code ".size " name ", . - " name "\n"
 #define ROW(name) FUNCTION(name, ".skip " VALUE(MCX_ANCHOR_ROW_SIZE) "\n")
-#define THUNK(name, hook) FUNCTION(name, ".cfi_startproc\n" MCX_ARCH_JUMP(hook) ".cfi_endproc\n")
+#define THUNK(name, jump) FUNCTION(name, ".cfi_startproc\n" jump ".cfi_endproc\n")
 
 // clang-format off
 __asm__(".pushsection .text\n"
@@ -20,13 +20,15 @@ __asm__(".pushsection .text\n"
         ROW(MCX_OVERHEAD_SYMBOL)
         ROW(MCX_OUTSIDE_SYMBOL)
 #if MCX_ARCH_HAS_PG && !__has_include("anchor.inc")
-        THUNK("mcount", "mcountx_hook_mcount")
-        THUNK("_mcount", "mcountx_hook_mcount")
-        THUNK("__fentry__", "mcountx_hook_fentry")
+        THUNK("mcount", MCX_ARCH_JUMP_TO_PG_HOOK("mcountx_hook_mcount"))
+        THUNK("_mcount", MCX_ARCH_JUMP_TO_PG_HOOK("mcountx_hook_mcount"))
+#if MCX_ARCH_HAS_FENTRY
+        THUNK("__fentry__", MCX_ARCH_JUMP_TO_PG_HOOK("mcountx_hook_fentry"))
+#endif
 #endif
 #if MCX_ARCH_HAS_PG
-        THUNK("__cyg_profile_func_enter", "mcountx_hook_enter")
-        THUNK("__cyg_profile_func_exit", "mcountx_hook_exit")
+        THUNK("__cyg_profile_func_enter", MCX_ARCH_JUMP("mcountx_hook_enter"))
+        THUNK("__cyg_profile_func_exit", MCX_ARCH_JUMP("mcountx_hook_exit"))
 #endif
         ".popsection\n");
 // clang-format on

@@ -10,6 +10,7 @@ libmcount_libcore_a_SOURCES = \
 	$(gmon_writer_sources) \
 	libmcount/api.c \
 	libmcount/arch/arch.h \
+	libmcount/arch/function.inc \
 	libmcount/arch/hooks.S \
 	libmcount/arch/port.c \
 	libmcount/base/arena.c libmcount/base/arena.h \

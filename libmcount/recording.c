@@ -57,12 +57,12 @@ static void move_base(struct mcx_counter *counter, uint64_t reading, enum mcx_op
 
 static void apply_to(struct mcx_counter *counter, enum mcx_operation operation)
 {
-    move_base(counter, MCX_LOAD(counter->value), operation);
+    move_base(counter, mcx_load_64(&counter->value), operation);
 }
 
 static uint64_t read_ticks(const struct mcx_path *path, const struct mcx_clock_reading *clock)
 {
-    return MCX_LOAD(path->ticks.value) + (path == clock->account ? clock->uncharged : 0);
+    return mcx_load_64(&path->ticks.value) + (path == clock->account ? clock->uncharged : 0);
 }
 
 static uint64_t read_sampled(const struct mcx_state *thread, const struct mcx_path *path,
@@ -161,7 +161,7 @@ bool mcx_recording_partial(void)
 
 uint64_t mcx_recorded(const struct mcx_counter *counter)
 {
-    return total(counter, MCX_LOAD(counter->value));
+    return total(counter, mcx_load_64(&counter->value));
 }
 
 uint64_t mcx_recorded_calls(const struct mcx_edge *edge)

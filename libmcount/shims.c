@@ -56,7 +56,7 @@ static void reveal_caller(struct mcx_state *thread, const struct mcx_registers *
         *return_address = mcx_stub_target(*return_address);
         if (thread) {
             mcx_stack_charge(thread);
-            mcx_pg_end_call(thread, registers->sp - MCX_WORD);
+            mcx_pg_end_call(thread, registers->sp - MCX_WORD, 0);
         }
     }
     mcx_modules_review();

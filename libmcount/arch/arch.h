@@ -19,6 +19,7 @@ struct mcx_registers {
     uintptr_t link; // the register that holds the return address, on CPUs that have one
 };
 
+struct mcx_callee;
 struct mcx_site;
 
 // Calls `function`, which may use libc, and keeps whatever state the hooks' assembly does not
@@ -36,6 +37,14 @@ void mcx_arch_fix_hook_registers(struct mcx_registers *registers, int hook);
 // Returns whether the return address may be replaced.
 bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *registers, int hook,
                            bool have_rule);
+
+// Makes a call of `callee` return to `address`. False if that cannot be done, which is never so if
+// mcx_arch_inspect_site has allowed it.
+bool mcx_arch_set_return_address(const struct mcx_callee *callee, uintptr_t *slot,
+                                 uintptr_t address);
+
+// Whether this can be the `return_gap` of a function whose unwind table has not settled it.
+bool mcx_arch_may_have_return_gap(const struct mcx_callee *callee, uintptr_t gap);
 
 // The return address of the function that called a -pg hook, before anything is known of it; or 0.
 uintptr_t mcx_arch_guess_return_address(const struct mcx_registers *registers, int hook);
@@ -63,7 +72,7 @@ extern const char mcx_stubs[] __attribute__((visibility("hidden")));
 // once the hook has returned. The caller has saved every general register that a C call may change.
 void mcx_pg_enter(struct mcx_registers *registers, int hook);
 
-// `slot` is where the function kept its return address, and `registers->pc` is inside the stub.
+// `registers->pc` is inside the stub, and `slot` is a word below the stack pointer.
 void mcx_pg_exit(struct mcx_registers *registers, uintptr_t slot);
 
 // For the shims: returns where to go on to. `return_address` is the shim's, and may be changed.

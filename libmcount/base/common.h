@@ -18,8 +18,18 @@
 
 #define MCX_LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define MCX_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
-#define MCX_FETCH_ADD(place, amount) __atomic_fetch_add(&(place), amount, __ATOMIC_RELAXED)
+#define MCX_FETCH_ADD(place, amount) __sync_fetch_and_add(&(place), amount)
 #define MCX_SWAP_IF(place, expected, value) __sync_bool_compare_and_swap(&(place), expected, value)
+
+// On a 32-bit CPU, a compiler that may use no vector register leaves the usual load to libatomic.
+static inline uint64_t mcx_load_64(const volatile uint64_t *place)
+{
+    uint64_t value = *place;
+    for (uint64_t again; sizeof(long) < sizeof value && (again = *place) != value;)
+        value = again;
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return value;
+}
 
 // Keeps memory accesses in order, as this thread's signal handlers see them.
 #define MCX_SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)

@@ -52,6 +52,6 @@ void mcx_cell_close(struct mcx_edge *edge)
 uint64_t mcx_edge_counted(const struct mcx_edge *edge)
 {
     const struct mcx_cell *cell = MCX_LOAD(edge->cell);
-    uint64_t in_cell = cell ? MCX_LOAD(cell->count) % (UINT64_C(1) << MCX_CELL_CALL_BITS) : 0;
-    return MCX_LOAD(edge->counted.value) + in_cell;
+    uint64_t in_cell = cell ? mcx_load_64(&cell->count) % (UINT64_C(1) << MCX_CELL_CALL_BITS) : 0;
+    return mcx_load_64(&edge->counted.value) + in_cell;
 }

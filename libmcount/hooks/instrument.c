@@ -106,8 +106,9 @@ TIMING static void enter_slowly(uintptr_t function, uintptr_t from, uintptr_t pc
 static struct mcx_frame *frame_of(const struct mcx_state *thread, uintptr_t function, uintptr_t sp)
 {
     struct mcx_frame *frame = thread->top;
-    while (frame && (frame->path->callee->instrumented != function ||
-                     (thread->jumped && frame->slot + MCX_WORD < sp)))
+    while (frame &&
+           (frame->path->callee->instrumented != function ||
+            (thread->jumped && frame->slot + MCX_WORD + frame->path->callee->return_gap < sp)))
         frame = mcx_stack_below(frame);
     return frame;
 }

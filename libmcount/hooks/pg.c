@@ -15,9 +15,12 @@
 #include "libmcount/options.h"
 #include "libmcount/sampling/sampler.h"
 
-struct mcx_path *mcx_pg_end_call(struct mcx_state *thread, uintptr_t slot)
+struct mcx_path *mcx_pg_end_call(struct mcx_state *thread, uintptr_t slot, uintptr_t gap)
 {
-    struct mcx_frame *frame = mcx_stack_find(thread, slot, SIZE_MAX);
+    struct mcx_frame *frame = thread->top;
+    while (frame && frame->slot != slot &&
+           frame->slot + frame->path->callee->return_gap != slot + gap)
+        frame = mcx_stack_below(frame);
     if (!frame)
         return NULL;
     struct mcx_path *path = frame->path;
@@ -126,6 +129,24 @@ static void give_credit(struct mcx_state *thread, struct mcx_edge *edge)
     edge->credit = in_cell ? 0 : (int32_t)mcx_min(calls / 4, MCX_MOST_CREDIT);
 }
 
+// The top frame's function, if the stub is one of its own and no jump has cast doubt on the frame.
+static struct mcx_callee *top_owner(const struct mcx_state *thread, uintptr_t stub)
+{
+    struct mcx_callee *callee = thread->top->path->callee;
+    return !thread->jumped && callee->start == mcx_stub_function(stub) ? callee : NULL;
+}
+
+static struct mcx_path *end_tail_caller(struct mcx_state *thread, const struct mcx_callee *callee,
+                                        uintptr_t slot, uintptr_t stub)
+{
+    struct mcx_path *path = mcx_pg_end_call(thread, slot, callee->return_gap);
+    // Where the two functions' slots may differ, so may a gap that has yet to be learnt.
+    const struct mcx_callee *caller = path || MCX_ARCH_CALL_PUSHES ? NULL : top_owner(thread, stub);
+    if (caller && !(caller->unwindable && callee->unwindable))
+        path = mcx_pg_end_call(thread, thread->top->slot, caller->return_gap);
+    return path;
+}
+
 static void enter(struct mcx_state *thread, struct mcx_site *site,
                   const struct mcx_registers *registers)
 {
@@ -133,11 +154,13 @@ static void enter(struct mcx_state *thread, struct mcx_site *site,
 
     // On a tail call the caller's stub is still in place. Stubs are never chained.
     struct mcx_path *tail_caller = NULL;
-    if (mcx_is_stub(*slot)) {
-        *slot = mcx_stub_target(*slot);
-        tail_caller = mcx_pg_end_call(thread, (uintptr_t)slot);
+    uintptr_t from = mcx_arch_plain_address(*slot);
+    if (mcx_is_stub(from)) {
+        if (mcx_arch_set_return_address(site->callee, slot, mcx_stub_target(from)))
+            tail_caller = end_tail_caller(thread, site->callee, (uintptr_t)slot, from);
+        from = mcx_stub_target(from);
     }
-    struct mcx_edge *edge = edge_for(thread, site, registers->pc, *slot);
+    struct mcx_edge *edge = edge_for(thread, site, registers->pc, from);
     if (!edge) {
         mcx_lose(MCX_LOSS_CALLS);
         return;
@@ -152,7 +175,7 @@ static void enter(struct mcx_state *thread, struct mcx_site *site,
                                         : follow(thread, edge, registers, (uintptr_t)slot);
     if (timed && link && mcx_stack_push(thread, (uintptr_t)slot, link->path, true, NULL, 0)) {
         mcx_arch_add(&link->timed.value, 1);
-        *slot = edge->stub;
+        mcx_arch_set_return_address(site->callee, slot, edge->stub);
         return;
     }
     count(thread, edge, link, tail_caller);
@@ -178,15 +201,29 @@ void mcx_pg_enter(struct mcx_registers *registers, int hook)
         mcx_clock_discount(thread);
 }
 
+// Some functions show their `return_gap` only by returning.
+static bool learn_return_gap(struct mcx_state *thread, uintptr_t stub, uintptr_t slot)
+{
+    struct mcx_callee *callee = top_owner(thread, stub);
+    uintptr_t gap = slot - thread->top->slot;
+    if (!callee || !mcx_arch_may_have_return_gap(callee, gap))
+        return false;
+    callee->return_gap = (uint32_t)gap;
+    return mcx_pg_end_call(thread, slot, 0);
+}
+
 void mcx_pg_exit(struct mcx_registers *registers, uintptr_t slot)
 {
     struct mcx_state *thread = mcx_thread_self();
     if (!thread)
         return;
     mcx_stack_charge(thread);
-    if (!mcx_pg_end_call(thread, slot)) {
+    if (!mcx_pg_end_call(thread, slot, 0) && !learn_return_gap(thread, registers->pc, slot)) {
         struct mcx_callee *callee = mcx_callee_for(thread, mcx_stub_function(registers->pc), false);
         registers->pc = mcx_stub_target(registers->pc);
+        // The caller's unwind table knows nothing of arguments that the function has popped.
+        if (MCX_ARCH_CALL_PUSHES && callee)
+            registers->sp -= callee->return_gap;
         mcx_stack_leave_stranger(thread, registers, MCX_FROM_RETURN, callee);
     }
     mcx_clock_discount(thread);

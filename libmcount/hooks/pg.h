@@ -4,8 +4,8 @@
 
 #include "libmcount/thread.h"
 
-// Ends the timed call whose return address is at `slot`. Returns its path, or NULL if the shadow
-// stack does not have it.
-struct mcx_path *mcx_pg_end_call(struct mcx_state *thread, uintptr_t slot);
+// Ends the timed call that a function with this slot and `return_gap` returns from, or replaces by
+// a tail call. Returns its path, or NULL if the shadow stack does not have it.
+struct mcx_path *mcx_pg_end_call(struct mcx_state *thread, uintptr_t slot, uintptr_t gap);
 
 #endif

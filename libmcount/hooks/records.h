@@ -23,6 +23,8 @@ enum {
 struct mcx_callee {
     struct mcx_node node;
     int32_t fuel;           // timed calls until the next review
+    uint32_t return_gap;    // from the end of its return address to the stack pointer on return
+    uint8_t signing;        // how it signs its return address, in the port's own terms
     bool counted;           // hot and tiny, so no longer timed
     bool untimed;           // excluded, or unsafe to redirect
     bool superseded;        // its -pg hook is ignored, since it has the other kind too

@@ -120,6 +120,8 @@ static MCX_NOINLINE struct mcx_site *add_site(struct mcx_state *thread,
         site->rule = (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP};
     callee->unwindable |= have_rule;
     callee->frame_size = registers->fp - registers->sp;
+    if (!MCX_ARCH_CALL_PUSHES && have_rule && site->code_start == callee->start)
+        callee->return_gap = mcx_cfi_return_gap(module, call);
 
     if (instrumented)
         note_instrumented_code(thread, site);

@@ -88,7 +88,7 @@ uint64_t mcx_events_take(struct mcx_state *thread)
 {
     struct perf_event_mmap_page *ring = thread->sampler.ring;
     const char *data = (const char *)ring + page_size;
-    uint64_t head = MCX_LOAD(ring->data_head);
+    uint64_t head = mcx_load_64((const uint64_t *)&ring->data_head);
     uint64_t before = thread->sampler.events;
     for (uint64_t at = ring->data_tail; at < head;) {
         const struct perf_event_header *record = (const void *)(data + at % page_size);
@@ -96,6 +96,6 @@ uint64_t mcx_events_take(struct mcx_state *thread)
             thread->sampler.events = *(const uint64_t *)(data + (at + sizeof *record) % page_size);
         at += mcx_max(record->size, sizeof *record);
     }
-    MCX_STORE(ring->data_tail, head);
+    MCX_SWAP_IF(ring->data_tail, ring->data_tail, head);
     return mcx_excess(thread->sampler.events, before);
 }

@@ -168,3 +168,12 @@ bool mcx_cfi_slot_rule(const struct mcx_image *module, uintptr_t pc, struct mcx_
     return base == MCX_ARCH_DWARF_FP && mcx_cursor_uint(&code, 1) == DEREFERENCE &&
            !mcx_cursor_left(&code);
 }
+
+uint32_t mcx_cfi_return_gap(const struct mcx_image *module, uintptr_t pc)
+{
+    struct mcx_fde fde;
+    struct mcx_rules rules;
+    if (!mcx_fde_find(&module->unwind, pc, &fde) || !mcx_rules_at(&fde, pc, &rules))
+        return 0;
+    return (uint32_t)(-rules.return_address.number - MCX_WORD);
+}

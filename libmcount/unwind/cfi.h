@@ -25,4 +25,7 @@ bool mcx_cfi_step_frameless(struct mcx_unwinder *unwinder);
 // Where the code at `pc` keeps its return address. False if that takes more than such a rule.
 bool mcx_cfi_slot_rule(const struct mcx_image *module, uintptr_t pc, struct mcx_slot_rule *rule);
 
+// How far below the CFA that return address ends, given that it has a rule.
+uint32_t mcx_cfi_return_gap(const struct mcx_image *module, uintptr_t pc);
+
 #endif

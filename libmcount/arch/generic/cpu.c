@@ -27,6 +27,19 @@ bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *re
     return false;
 }
 
+bool mcx_arch_set_return_address(const struct mcx_callee *callee, uintptr_t *slot,
+                                 uintptr_t address)
+{
+    (void)callee, (void)slot, (void)address;
+    return false;
+}
+
+bool mcx_arch_may_have_return_gap(const struct mcx_callee *callee, uintptr_t gap)
+{
+    (void)callee, (void)gap;
+    return false;
+}
+
 uintptr_t mcx_arch_guess_return_address(const struct mcx_registers *registers, int hook)
 {
     (void)registers, (void)hook;

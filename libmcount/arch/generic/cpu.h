@@ -9,11 +9,16 @@
 #include <unistd.h>
 
 // Whether the port has the -pg hooks and the stubs, and can unwind and sample. If so, it also
-// defines MCX_ARCH_JUMP(target): assembly that goes to a symbol of another module, and changes no
-// register that may be live at a hook's call.
+// defines the assembly with which the anchor goes to a hook in another module:
+// MCX_ARCH_JUMP(target) for an ordinary function, and MCX_ARCH_JUMP_TO_PG_HOOK(target), which loses
+// no live register.
 #define MCX_ARCH_HAS_PG 0
 
-// Whether mcx_arch_counter reads anything, and the kernel's name for that clock source.
+// Whether compilers have -mfentry.
+#define MCX_ARCH_HAS_FENTRY 0
+
+// Whether mcx_arch_counter reads anything, and the kernel's name for that clock source: "" if its
+// word on the counter is not needed.
 #define MCX_ARCH_HAS_COUNTER 0
 #define MCX_ARCH_CLOCKSOURCE ""
 
@@ -51,7 +56,7 @@ static inline bool mcx_arch_counter_is_invariant(void)
 // An addition that this thread's signal handlers cannot disturb. It need not be atomic otherwise.
 static inline __attribute__((always_inline)) void mcx_arch_add(uint64_t *place, uint64_t amount)
 {
-    __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
+    __sync_fetch_and_add(place, amount);
 }
 
 // What the hooks' assembly adds mcx_gate to, to find mcx_current_table.

@@ -2,34 +2,14 @@
 #ifndef MCX_CPU_H
 #define MCX_CPU_H
 
-#include <cpuid.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "libmcount/arch/x86/common.h"
 
-#define MCX_ARCH_HAS_PG 1
-#define MCX_ARCH_HAS_COUNTER 1
 #define MCX_ARCH_NEEDS_RESTORER 1
-#define MCX_ARCH_CLOCKSOURCE "tsc"
-#define MCX_ARCH_VDSO_CLOCK "__vdso_clock_gettime"
-#define MCX_ARCH_PAGE_SIZE 4096
-#define MCX_ARCH_SAMPLING_KERNEL 509
 #define MCX_ARCH_DWARF_FP 6
 #define MCX_ARCH_DWARF_SP 7
 #define MCX_ARCH_DWARF_PC 16
-#define MCX_ARCH_CALL_PUSHES 1
 
 #define MCX_ARCH_JUMP(target) "jmp *" target "@GOTPCREL(%rip)\n"
-
-static inline uint64_t mcx_arch_counter(void)
-{
-    return __builtin_ia32_rdtsc();
-}
-
-static inline bool mcx_arch_counter_is_invariant(void)
-{
-    unsigned eax, ebx, ecx, edx;
-    return __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && edx >> 8 & 1;
-}
 
 static inline __attribute__((always_inline)) void mcx_arch_add(uint64_t *place, uint64_t amount)
 {
@@ -41,11 +21,6 @@ static inline uintptr_t mcx_arch_thread_pointer(void)
     uintptr_t pointer;
     __asm__("mov %%fs:0, %0" : "=r"(pointer));
     return pointer;
-}
-
-static inline uintptr_t mcx_arch_plain_address(uintptr_t return_address)
-{
-    return return_address;
 }
 
 static inline long mcx_arch_syscall(long number, long a, long b, long c, long d, long e, long f)

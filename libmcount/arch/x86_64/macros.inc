@@ -1,17 +1,5 @@
 // x86-64: what the hooks and the shims share.
-#include "libmcount/hooks/layout.h"
-
-.macro BEGIN name
-    .type \name, @function
-    .balign 64
-\name:
-    .cfi_startproc
-.endm
-
-.macro END name
-    .cfi_endproc
-    .size \name, . - \name
-.endm
+#include "libmcount/arch/function.inc"
 
 .macro SAVE registers:vararg
     .irp register, \registers

@@ -1,0 +1,305 @@
+// aarch64: the -pg hooks' fast paths, which follow the pseudocode in doc/internals.md. Compilers
+// call _mcount as an ordinary function, so it may change any scratch register. The exit hook keeps
+// all but x16, x17, x30 and the flags, which no calling convention keeps.
+#include "libmcount/arch/aarch64/signing.h"
+
+// A signal makes the store fail, so no addition by its handler is lost. Changes x16 and x17.
+.macro ADD_TO base, offset, amount, address
+    add \address, \base, \offset
+3:  ldxr x16, [\address]
+    add x16, x16, \amount
+    stxr w17, x16, [\address]
+    cbnz w17, 3b
+.endm
+
+// Takes one from a 32-bit allowance, and sets the flags. Changes x16.
+.macro SPEND base, offset
+    ldr w16, [\base, \offset]
+    subs w16, w16, 1
+    str w16, [\base, \offset]
+.endm
+
+.macro CONSTANT register, value
+    movz \register, \value & 0xffff
+    movk \register, \value >> 16, lsl 16
+.endm
+
+// Changes x16.
+.macro LOAD_TABLE register, closed
+    adrp x16, mcx_gate
+    ldr x16, [x16, :lo12:mcx_gate]
+    cbz x16, \closed
+    mrs \register, tpidr_el0
+    ldr \register, [\register, x16]
+.endm
+
+// Leaves in \node the record of \table that has this key. Changes x12 to x17.
+.macro FIND first, second, table, node, missing
+    CONSTANT x16, MCX_KEY_FACTOR
+    CONSTANT x17, MCX_HASH_FACTOR
+    madd x12, \first, x16, \second
+    mul x13, x12, x17
+    lsr x13, x13, 32
+    ldr x14, [\table, MCX_TABLE_MASK]
+    add x15, \table, MCX_TABLE_SLOTS
+1:  and x13, x13, x14
+    ldr \node, [x15, x13, lsl 3]
+    ldr x16, [\node, MCX_NODE_KEY]
+    // The node that stands in empty slots has a key of zero.
+    cbz x16, \missing
+    add x13, x13, 1
+    cmp x16, x12
+    b.ne 1b
+.endm
+
+// Charges the ticks since the last hook to \account, and leaves the thread's own time in \now.
+// Changes x16 and x17 too.
+.macro CHARGE thread, account, now, gap, scratch, too_long
+    mrs \now, cntvct_el0
+    ldr x16, [\thread, MCX_THREAD_LAST]
+    ldr x17, [\thread, MCX_THREAD_FAST_LIMIT]
+    sub \gap, \now, x16
+    cmp \gap, x17
+    b.hs \too_long
+    // Adding, unlike storing, keeps what a signal handler's hooks have charged meanwhile.
+    ADD_TO \thread, MCX_THREAD_LAST, \gap, \scratch
+    ADD_TO \account, MCX_PATH_TICKS, \gap, \scratch
+    ldr x16, [\thread, MCX_THREAD_EXCLUDED]
+    sub \now, \now, x16
+.endm
+
+    .section mcountx_counted, "ax", %progbits
+    .globl mcountx_hook_mcount
+BEGIN mcountx_hook_mcount
+    BTI_C
+    LOAD_TABLE x1, .Lunusual
+    // A function that was made to do without a frame record may have anything in x29.
+    mov x2, sp
+    sub x2, x29, x2
+    cmp x2, MCX_LARGEST_FRAME
+    b.hs .Lunusual
+    mov x2, x30
+    .cfi_register x30, x2
+    ldr x30, [x29, 8]
+    XPACLRI
+    mov x3, x30
+    mov x30, x2
+    .cfi_restore x30
+    FIND x30, x3, x1, x0, .Lunusual
+    SPEND x0, MCX_EDGE_CREDIT
+    b.mi .Lout_of_credit
+    ADD_TO x0, MCX_EDGE_COUNTED, 1, x0
+    ret
+    // The stubs may put the other section beyond the reach of a conditional branch.
+.Lout_of_credit:
+    b .Ltimed
+.Lunusual:
+    b .Lslow
+END mcountx_hook_mcount
+
+// Comes from the counting path, with the edge in x0 and the table in x1.
+    .section mcountx_timed, "ax", %progbits
+BEGIN mcountx_hook_mcount_timed
+.Ltimed:
+    str wzr, [x0, MCX_EDGE_CREDIT]
+    ldr x2, [x0, MCX_EDGE_THREAD]
+    ldr x3, [x2, MCX_THREAD_TOP]
+    add x4, x29, 8                      // the slot
+    ldr x16, [x3, MCX_FRAME_SLOT]
+    cmp x4, x16
+    b.hs .Lslow
+    ldr x6, [x3, MCX_FRAME_PATH]
+    ldr x5, [x0, MCX_EDGE_RECENT]
+    ldr x16, [x5, MCX_LINK_BASE]
+    cmp x6, x16
+    b.ne .Lother_link
+.Llinked:
+    ldr x6, [x5, MCX_LINK_CALLEE]
+    SPEND x6, MCX_CALLEE_FUEL
+    b.mi .Lslow
+    ldr x7, [x2, MCX_THREAD_FREE]
+    ldr x8, [x7, MCX_FRAME_NEXT]
+    cbz x8, .Lslow
+    ldr x9, [x3, MCX_FRAME_ACCOUNT]
+    CHARGE x2, x9, x10, x11, x12, .Lslow
+    ADD_TO x5, MCX_LINK_TIMED, 1, x12
+
+    // The frame is taken before it is filled, and filled before it is the top.
+    str x8, [x2, MCX_THREAD_FREE]
+    ldr x9, [x5, MCX_LINK_PATH]
+    str x10, [x7, MCX_FRAME_START]
+    str x4, [x7, MCX_FRAME_SLOT]
+    str x9, [x7, MCX_FRAME_PATH]
+    str x9, [x7, MCX_FRAME_ACCOUNT]
+    str x3, [x7, MCX_FRAME_CALLER]
+    str x7, [x2, MCX_THREAD_TOP]
+    ldr x17, [x5, MCX_LINK_STUB]
+    ldrb w9, [x6, MCX_CALLEE_SIGNING]
+    cbnz w9, .Lsign
+    str x17, [x4]
+    ret
+
+.Lsign:
+    ldr w16, [x6, MCX_CALLEE_RETURN_GAP]
+    add x16, x16, x4
+    add x16, x16, 8
+    cmp w9, MCX_SIGNING_KEY_A
+    b.ne .Lother_key
+    PACIA1716
+    str x17, [x4]
+    ret
+.Lother_key:
+    PACIB1716
+    str x17, [x4]
+    ret
+
+.Lother_link:
+    FIND x0, x6, x1, x5, .Lslow
+    str x5, [x0, MCX_EDGE_RECENT]
+    b .Llinked
+
+.Lslow:
+    OPEN_C_FRAME 0
+    mov w1, MCX_HOOK_MCOUNT
+    bl mcx_pg_enter
+    CLOSE_C_FRAME
+    ret
+END mcountx_hook_mcount_timed
+
+// Called by a stub, with the stack pointer as the function left it. Goes to the stub's target by a
+// `ret`, which needs no landing pad there and uses up the prediction that the stub's call made.
+BEGIN mcx_exit_hook
+.Lexit_hook:
+    SAVE x0, x1
+    SAVE x2, x3
+    SAVE x4, x5
+    LOAD_TABLE x0, .Lexit_slow
+    ldr x0, [x0, MCX_TABLE_THREAD]
+    cbz x0, .Lexit_slow
+    ldr x1, [x0, MCX_THREAD_TOP]
+    ldr x2, [x1, MCX_FRAME_ACCOUNT]
+    ldr x3, [x1, MCX_FRAME_SLOT]
+    ldr x16, [x2, MCX_PATH_CALLEE]
+    ldr w16, [x16, MCX_CALLEE_RETURN_GAP]
+    add x3, x3, x16
+    add x16, sp, 48 - 8
+    cmp x3, x16
+    b.ne .Lexit_slow
+    CHARGE x0, x2, x3, x4, x5, .Lexit_slow
+    ldr x16, [x1, MCX_FRAME_START]
+    ldr x17, [x2, MCX_PATH_SLOWEST]
+    sub x3, x3, x16
+    cmp x3, x17
+    b.le .Lexit_pop
+    str x3, [x2, MCX_PATH_SLOWEST]
+.Lexit_pop:
+    ldr x16, [x1, MCX_FRAME_CALLER]
+    str x16, [x0, MCX_THREAD_TOP]
+    str x1, [x0, MCX_THREAD_FREE]
+.Lexit_leave:
+    .cfi_remember_state
+    RESTORE x4, x5
+    RESTORE x2, x3
+    RESTORE x0, x1
+    ldr w16, [x30]
+    ldr x16, [x30, x16]
+    ret x16
+    .cfi_restore_state
+
+.Lexit_slow:
+    SAVE x6, x7
+    SAVE x8, x9
+    SAVE x10, x11
+    SAVE x12, x13
+    SAVE x14, x15
+    SAVE x18, xzr
+    OPEN_C_FRAME 9
+    ldr x1, [x0, 8]
+    sub x1, x1, 8
+    bl mcx_pg_exit
+    CLOSE_C_FRAME
+    RESTORE x18, x16
+    RESTORE x14, x15
+    RESTORE x12, x13
+    RESTORE x10, x11
+    RESTORE x8, x9
+    RESTORE x6, x7
+    b .Lexit_leave
+END mcx_exit_hook
+
+// The return stubs. Each is a call, then the distance from there up to its target's word.
+    .balign MCX_STUB_SIZE
+    .cfi_startproc simple
+    .cfi_personality 0x1b, mcx_stub_personality
+    // A stub's frame is empty, but unwinders tell frames apart by their CFA.
+    .cfi_def_cfa sp, 8
+    .cfi_escape 0x16, 31, 2, 0x8f, 0    // DW_CFA_val_expression: sp = sp
+    // DW_CFA_val_expression: x30 = *(at + *(uint32_t *)at), where at = (x30 & mask) + 4. The mask
+    // leaves the stub's start, without the signature that x30 may have been saved with.
+#define AT 0x8e, 0, 0x0e, 0xf0, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0x1a, 0x23, 4
+    .cfi_escape 0x16, 30, 32, AT, AT, 0x94, 4, 0x22, 0x06
+    // Unwinders look up the byte before a return address.
+    .skip MCX_STUB_SIZE
+    .globl mcx_stubs
+    .hidden mcx_stubs
+    .type mcx_stubs, %function
+mcx_stubs:
+    .set index, 0
+    .rept MCX_STUB_COUNT
+    bl .Lexit_hook
+    .long mcx_stub_targets + 8 * index - ., 0, 0
+    .set index, index + 1
+    .endr
+END mcx_stubs
+
+    .text
+    .globl mcx_arch_probe
+    .hidden mcx_arch_probe
+BEGIN mcx_arch_probe
+    BTI_C
+    .cfi_remember_state
+    SAVE x29, x30
+    .cfi_rel_offset x29, 0
+    .cfi_rel_offset x30, 8
+    mov x29, sp
+    bl .Lanchor_thunk
+    ldp x29, x30, [sp], 16
+    .cfi_restore_state
+    ret
+.Lanchor_thunk:
+    adrp x16, :got:mcountx_hook_mcount
+    ldr x16, [x16, :got_lo12:mcountx_hook_mcount]
+    br x16
+END mcx_arch_probe
+
+.macro MOVE_VECTORS instruction
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    \instruction q\n, [x0], 16
+    .endr
+    .irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    \instruction q\n, [x0], 16
+    .endr
+.endm
+
+    .globl mcx_arch_save_vectors
+    .hidden mcx_arch_save_vectors
+BEGIN mcx_arch_save_vectors
+    MOVE_VECTORS str
+    mrs x1, fpsr
+    str x1, [x0]
+    ret
+END mcx_arch_save_vectors
+
+    .globl mcx_arch_restore_vectors
+    .hidden mcx_arch_restore_vectors
+BEGIN mcx_arch_restore_vectors
+    MOVE_VECTORS ldr
+    ldr x1, [x0]
+    msr fpsr, x1
+    ret
+END mcx_arch_restore_vectors
+
+// For programs that have no anchor, as under LD_PRELOAD.
+    .weak mcount, _mcount
+    .set mcount, mcountx_hook_mcount
+    .set _mcount, mcountx_hook_mcount

@@ -1,0 +1,313 @@
+// i386: the -pg hooks' fast paths, which follow the pseudocode in doc/internals.md. They keep every
+// register but the flags. A key is two words, of which the first is the high one.
+
+    .hidden mcx_gate, mcx_pg_enter, mcx_pg_exit
+
+// A signal handler's own addition may come between the halves: the sum is the same.
+.macro ADD_64 amount, offset, base
+    addl \amount, \offset(\base)
+    adcl $0, 4 + \offset(\base)
+.endm
+
+// CPUs keep a call to the very next instruction out of their return predictor.
+.macro LOAD_TABLE register, closed
+    call 2f
+2:  .cfi_adjust_cfa_offset 4
+    pop \register
+    .cfi_adjust_cfa_offset -4
+    mov mcx_gate - 2b(\register), \register
+    test \register, \register
+    jz \closed
+    mov %gs:(\register), \register
+.endm
+
+// Turns a key into the index at which to start looking for it.
+.macro HASH first, second, index
+    imul $MCX_KEY_FACTOR, \first, \index
+    add \second, \index
+    imul $MCX_HASH_FACTOR, \index, \index
+    shr $8, \index
+.endm
+
+// Changes %ecx.
+.macro CHECK_KEY first, second, node, differs
+    mov \first, %ecx
+    cmp 4 + MCX_NODE_KEY(\node), %ecx
+    jne \differs
+    mov \second, %ecx
+    cmp MCX_NODE_KEY(\node), %ecx
+    jne \differs
+.endm
+
+// Leaves in \node the record of \table that has this key. Changes %ecx and %edx.
+.macro FIND first, second, table, node, missing
+    HASH \first, \second, %edx
+1:  and MCX_TABLE_MASK(\table), %edx
+    mov MCX_TABLE_SLOTS(\table, %edx, 4), \node
+    inc %edx
+    // The node that stands in empty slots has a key of zero.
+    mov MCX_NODE_KEY(\node), %ecx
+    or 4 + MCX_NODE_KEY(\node), %ecx
+    jz \missing
+    CHECK_KEY \first, \second, \node, 1b
+.endm
+
+// Leaves the ticks since the last hook in %ecx, and the thread's own time in %edx:%eax. A gap that
+// changes the counter's high word counts as too long, so that no handler sees half a carry.
+.macro READ_GAP thread, too_long
+    rdtsc
+    mov %eax, %ecx
+    sub MCX_THREAD_LAST(\thread), %ecx
+    jb \too_long
+    cmp 4 + MCX_THREAD_LAST(\thread), %edx
+    jne \too_long
+    cmp MCX_THREAD_FAST_LIMIT(\thread), %ecx
+    jae \too_long
+    // Adding, unlike storing, keeps what a signal handler's hooks have charged meanwhile.
+    ADD_64 %ecx, MCX_THREAD_LAST, \thread
+    sub MCX_THREAD_EXCLUDED(\thread), %eax
+    sbb 4 + MCX_THREAD_EXCLUDED(\thread), %edx
+.endm
+
+// The anchor enters at \name, with %eax pushed. \plain is for programs that have no anchor, as
+// under LD_PRELOAD. The hooked function's return address is at \slot_2 once two registers are
+// saved, and at \slot_4 once four are.
+.macro COUNTING_PATH name, plain, kind, slot_2, slot_4
+    .section mcountx_counted, "ax", @progbits
+    .weak \plain
+    .type \plain, @function
+\plain:
+    .cfi_startproc
+    SAVE eax
+    jmp .L\name
+END \plain
+
+    .globl \name
+BEGIN \name
+.L\name:
+    .cfi_def_cfa_offset 8
+    SAVE ecx
+    LOAD_TABLE %eax, .L\name\()_unusual
+    .if \kind == MCX_HOOK_MCOUNT
+    // A naked function has no frame, so %ebp may hold anything.
+    mov %ebp, %ecx
+    sub %esp, %ecx
+    cmp $MCX_LARGEST_FRAME, %ecx
+    jae .L\name\()_unusual
+    .endif
+    HASH 8(%esp), \slot_2, %ecx
+    and MCX_TABLE_MASK(%eax), %ecx
+    mov MCX_TABLE_SLOTS(%eax, %ecx, 4), %eax
+    CHECK_KEY 8(%esp), \slot_2, %eax, .L\name\()_search
+.L\name\()_found:
+    decl MCX_EDGE_CREDIT(%eax)
+    js .L\name\()_timed
+    ADD_64 $1, MCX_EDGE_COUNTED, %eax
+    .cfi_remember_state
+    RESTORE ecx, eax
+    ret
+    .cfi_restore_state
+.L\name\()_unusual:
+    jmp .L\name\()_slow
+
+.L\name\()_search:
+    SAVE edx, esi
+    LOAD_TABLE %esi, .L\name\()_missing
+    FIND 16(%esp), \slot_4, %esi, %eax, .L\name\()_missing
+    RESTORE esi, edx
+    jmp .L\name\()_found
+END \name
+.endm
+
+// Comes from the counting path, with the edge in %eax. \slot is as above, for six registers.
+.macro TIMING_PATH name, kind, slot
+    .section mcountx_timed, "ax", @progbits
+BEGIN \name\()_timed
+.L\name\()_timed:
+    .cfi_def_cfa_offset 12
+    movl $0, MCX_EDGE_CREDIT(%eax)
+    SAVE edx, esi, edi, ebx
+    mov MCX_EDGE_THREAD(%eax), %esi
+    mov MCX_THREAD_TOP(%esi), %edi
+    lea \slot, %ecx
+    cmp MCX_FRAME_SLOT(%edi), %ecx
+    jae .L\name\()_give_up
+    mov MCX_FRAME_PATH(%edi), %edi
+    mov MCX_EDGE_RECENT(%eax), %ebx
+    cmp MCX_LINK_BASE(%ebx), %edi
+    jne .L\name\()_other_link
+.L\name\()_linked:
+    mov MCX_LINK_CALLEE(%ebx), %eax
+    decl MCX_CALLEE_FUEL(%eax)
+    js .L\name\()_give_up
+    mov MCX_THREAD_FREE(%esi), %edi
+    cmpl $0, MCX_FRAME_NEXT(%edi)
+    je .L\name\()_give_up
+    READ_GAP %esi, .L\name\()_give_up
+    ADD_64 $1, MCX_LINK_TIMED, %ebx
+
+    // The frame is taken before it is filled, and filled before it is the top.
+    .cfi_remember_state
+    push %ecx
+    .cfi_adjust_cfa_offset 4
+    mov MCX_FRAME_NEXT(%edi), %ecx
+    mov %ecx, MCX_THREAD_FREE(%esi)
+    pop %ecx
+    .cfi_adjust_cfa_offset -4
+    mov %eax, MCX_FRAME_START(%edi)
+    mov %edx, 4 + MCX_FRAME_START(%edi)
+    mov MCX_THREAD_TOP(%esi), %eax
+    mov %eax, MCX_FRAME_CALLER(%edi)
+    mov MCX_FRAME_ACCOUNT(%eax), %eax
+    ADD_64 %ecx, MCX_PATH_TICKS, %eax
+    mov MCX_LINK_PATH(%ebx), %edx
+    mov %edx, MCX_FRAME_PATH(%edi)
+    mov %edx, MCX_FRAME_ACCOUNT(%edi)
+    lea \slot, %eax
+    mov %eax, MCX_FRAME_SLOT(%edi)
+    mov %edi, MCX_THREAD_TOP(%esi)
+    mov MCX_LINK_STUB(%ebx), %edx
+    mov %edx, (%eax)
+    RESTORE ebx, edi, esi, edx, ecx, eax
+    ret
+    .cfi_restore_state
+
+.L\name\()_other_link:
+    mov MCX_THREAD_TABLE(%esi), %esi
+    FIND %eax, %edi, %esi, %ebx, .L\name\()_give_up
+    mov MCX_EDGE_THREAD(%eax), %esi
+    mov %ebx, MCX_EDGE_RECENT(%eax)
+    jmp .L\name\()_linked
+
+.L\name\()_give_up:
+    RESTORE ebx, edi
+.L\name\()_missing:
+    RESTORE esi, edx
+.L\name\()_slow:
+    SAVE edx
+    mov $\kind, %edx
+    CALL_C mcx_pg_enter, 3
+    RESTORE edx, ecx, eax
+    ret
+END \name\()_timed
+.endm
+
+COUNTING_PATH mcountx_hook_mcount, mcount, MCX_HOOK_MCOUNT, 4(%ebp), 4(%ebp)
+TIMING_PATH mcountx_hook_mcount, MCX_HOOK_MCOUNT, 4(%ebp)
+COUNTING_PATH mcountx_hook_fentry, __fentry__, MCX_HOOK_FENTRY, 12(%esp), 20(%esp)
+TIMING_PATH mcountx_hook_fentry, MCX_HOOK_FENTRY, 28(%esp)
+
+    .weak _mcount
+    .set _mcount, mcount
+
+// Called by a stub, so its own return address is in the slot that the function returned through, or
+// above it by the arguments that the function popped. No register is free for a jump, so the hook
+// puts the stub's target there, and returns to it.
+BEGIN mcx_exit_hook
+.Lexit_hook:
+    SAVE eax, ecx, edx, ebx, esi, edi
+    LOAD_TABLE %eax, .Lexit_slow
+    mov MCX_TABLE_THREAD(%eax), %esi
+    test %esi, %esi
+    jz .Lexit_slow
+    mov MCX_THREAD_TOP(%esi), %edi
+    mov MCX_FRAME_ACCOUNT(%edi), %ebx
+    lea 24(%esp), %eax
+    sub MCX_FRAME_SLOT(%edi), %eax
+    jnz .Lexit_popped
+.Lexit_matched:
+    READ_GAP %esi, .Lexit_slow
+    ADD_64 %ecx, MCX_PATH_TICKS, %ebx
+    sub MCX_FRAME_START(%edi), %eax
+    sbb 4 + MCX_FRAME_START(%edi), %edx
+    cmp %eax, MCX_PATH_SLOWEST(%ebx)
+    mov 4 + MCX_PATH_SLOWEST(%ebx), %ecx
+    sbb %edx, %ecx
+    jl .Lexit_slowest
+.Lexit_pop:
+    mov MCX_FRAME_CALLER(%edi), %eax
+    mov %eax, MCX_THREAD_TOP(%esi)
+    mov %edi, MCX_THREAD_FREE(%esi)
+.Lexit_leave:
+    mov 24(%esp), %eax
+    add (%eax), %eax
+    mov (%eax), %eax
+    mov %eax, 24(%esp)
+    .cfi_remember_state
+    RESTORE edi, esi, ebx, edx, ecx, eax
+    ret
+    .cfi_restore_state
+.Lexit_popped:
+    mov MCX_PATH_CALLEE(%ebx), %ecx
+    cmp MCX_CALLEE_RETURN_GAP(%ecx), %eax
+    je .Lexit_matched
+.Lexit_slow:
+    lea 24(%esp), %edx
+    CALL_C mcx_pg_exit, 6
+    jmp .Lexit_leave
+.Lexit_slowest:
+    mov %edx, 4 + MCX_PATH_SLOWEST(%ebx)
+    mov %eax, MCX_PATH_SLOWEST(%ebx)
+    jmp .Lexit_pop
+END mcx_exit_hook
+
+// The return stubs. Each is a call, then the distance from there to its target's word.
+    .hidden mcx_stub_personality, mcx_stub_targets
+    .balign MCX_STUB_SIZE
+    .cfi_startproc simple
+    .cfi_personality 0x1b, mcx_stub_personality
+    // A stub's frame is empty, but unwinders tell frames apart by their CFA, and the caller's may
+    // be just a word up. Then DW_CFA_val_expression: esp = esp.
+    .cfi_def_cfa esp, 2
+    .cfi_escape 0x16, 4, 2, 0x74, 0
+    // DW_CFA_val_expression: eip = *(at + *at), where at = (eip & -16) + 5.
+    .cfi_escape 0x16, 8, 17, 0x78, 0, 0x09, 0xf0, 0x1a, 0x23, 5
+    .cfi_escape 0x78, 0, 0x09, 0xf0, 0x1a, 0x23, 5, 0x06, 0x22, 0x06
+    // Unwinders look up the byte before a return address.
+    .skip MCX_STUB_SIZE, 0xcc
+    .globl mcx_stubs
+    .hidden mcx_stubs
+    .type mcx_stubs, @function
+mcx_stubs:
+    .set index, 0
+    .rept MCX_STUB_COUNT
+    call .Lexit_hook
+    .long mcx_stub_targets + 4 * index - .
+    .byte 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc
+    .set index, index + 1
+    .endr
+END mcx_stubs
+
+    .text
+    .globl mcx_arch_probe
+    .hidden mcx_arch_probe
+BEGIN mcx_arch_probe
+    SAVE ebp
+    mov %esp, %ebp
+    .cfi_def_cfa_register ebp
+    call .Lanchor_thunk
+    pop %ebp
+    .cfi_def_cfa esp, 4
+    ret
+.Lanchor_thunk:
+    push %eax
+    call 1f
+1:  pop %eax
+2:  add $_GLOBAL_OFFSET_TABLE_ + (2b - 1b), %eax
+    jmp *mcountx_hook_mcount@GOT(%eax)
+END mcx_arch_probe
+
+// The vDSO's quicker way into the kernel is found through thread-local storage, which may not exist.
+    .globl mcx_arch_syscall
+    .hidden mcx_arch_syscall
+BEGIN mcx_arch_syscall
+    SAVE ebx, esi, edi, ebp
+    .set offset, 20
+    .irp register, eax, ebx, ecx, edx, esi, edi, ebp
+    mov offset(%esp), %\register
+    .set offset, offset + 4
+    .endr
+    int $0x80
+    RESTORE ebp, edi, esi, ebx
+    ret
+END mcx_arch_syscall

@@ -1,0 +1,123 @@
+// Both x86 ports: reading machine code.
+#include "gmon/cursor.h"
+#include "gmon/text.h"
+#include "libmcount/arch/arch.h"
+#include "libmcount/base/sys.h"
+#include "libmcount/hooks/records.h"
+#include "libmcount/modules.h"
+#include "libmcount/unwind/cfi.h"
+
+enum { WORD = MCX_WORD, PROLOGUE_LIMIT = 64 };
+
+static bool code_is(uintptr_t address, const char *bytes)
+{
+    return mcx_same_bytes((const void *)address, bytes, mcx_length(bytes));
+}
+
+// A nested function pushes %r10 or %ecx around its call to the hook.
+static bool pops_static_chain(uintptr_t pc)
+{
+    return code_is(pc, MCX_X86("\x59", "\x41\x5a"));
+}
+
+void mcx_arch_fix_hook_registers(struct mcx_registers *registers, int hook)
+{
+    if (hook == MCX_HOOK_FENTRY && pops_static_chain(registers->pc))
+        registers->sp += WORD;
+}
+
+// The length of the opcode at `at` if it loads a whole word, or on i386 pushes one; else 0.
+static size_t load_opcode_size(const uint8_t *at)
+{
+    if (WORD == 8)
+        return (at[0] | 4) == 0x4c && at[1] == 0x8b ? 2 : 0;
+    return at[0] == 0x8b || (at[0] == 0xff && (at[1] & 0x38) == 0x30);
+}
+
+// Whether the load whose operand may start at `operand` is from the return address.
+static bool loads_return_address(const struct mcx_site *site, uintptr_t operand, int hook)
+{
+    struct mcx_cursor code =
+        mcx_cursor_over((const void *)operand, site->callee->end - operand, false);
+    uint64_t mode = mcx_cursor_uint(&code, 1) & 0xc7;
+    struct mcx_slot_rule load = {0, MCX_SLOT_FROM_SP};
+    if (mode == 0x45)
+        load.base = MCX_SLOT_FROM_FP;
+    else if (hook == MCX_HOOK_MCOUNT || (mode & 7) != 4 || mcx_cursor_uint(&code, 1) != 0x24)
+        return false;
+    if (mode & 0xc0)
+        load.offset = (int32_t)mcx_cursor_int(&code, mode & 0x80 ? 4 : 1);
+    if (code.failed || (load.base == MCX_SLOT_FROM_FP && load.offset != WORD))
+        return false;
+
+    struct mcx_slot_rule slot;
+    return mcx_cfi_slot_rule(site->module, operand, &slot) && slot.base == load.base &&
+           slot.offset == load.offset;
+}
+
+static bool reads_return_address(const struct mcx_site *site, int hook)
+{
+    for (uintptr_t at = site->callee->start; at + 2 < site->callee->end; at++) {
+        size_t size = load_opcode_size((const uint8_t *)at);
+        if (size && loads_return_address(site, at + size, hook))
+            return true;
+    }
+    return false;
+}
+
+// With no unwind table, only `push %rbp; mov %rsp, %rbp` shortly before the call vouches for the
+// frame. Returns its address, or 0.
+static uintptr_t find_prologue(const struct mcx_site *site, uintptr_t pc)
+{
+    for (uintptr_t at = pc - 5; at > pc - PROLOGUE_LIMIT && at > site->module->low + 4; at--)
+        if (code_is(at, MCX_X86("\x55\x89\xe5", "\x55\x48\x89\xe5")))
+            return at;
+    return 0;
+}
+
+// A realigned frame starts by pushing a mere copy of its return address.
+static bool is_realigned(uintptr_t prologue)
+{
+    if (WORD == 8)
+        return code_is(prologue - 4, "\x41\xff") && code_is(prologue - 1, "\xf8");
+    return code_is(prologue - 3, "\xff") && code_is(prologue - 1, "\xfc");
+}
+
+bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *registers, int hook,
+                           bool have_rule)
+{
+    const struct mcx_slot_rule usual = hook == MCX_HOOK_FENTRY
+                                           ? (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP}
+                                           : (struct mcx_slot_rule){WORD, MCX_SLOT_FROM_FP};
+    if (hook == MCX_HOOK_FENTRY) {
+        site->rule = usual;
+    } else if (!have_rule) {
+        uintptr_t prologue =
+            mcx_arch_guess_return_address(registers, hook) ? find_prologue(site, registers->pc) : 0;
+        site->rule = prologue ? usual : (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP};
+        if (prologue && is_realigned(prologue))
+            return false;
+    }
+    site->usual = site->rule.base == usual.base && site->rule.offset == usual.offset &&
+                  !(hook == MCX_HOOK_FENTRY && pops_static_chain(registers->pc));
+    bool naked = hook == MCX_HOOK_MCOUNT && site->rule.base == MCX_SLOT_FROM_SP;
+    return !naked && !reads_return_address(site, hook);
+}
+
+uintptr_t mcx_arch_guess_return_address(const struct mcx_registers *registers, int hook)
+{
+    uintptr_t slot = hook == MCX_HOOK_FENTRY ? registers->sp : registers->fp + WORD;
+    return slot >= registers->sp && mcx_sys_readable(slot) ? *(const uintptr_t *)slot : 0;
+}
+
+uintptr_t mcx_arch_call_target(uintptr_t return_address, uintptr_t lowest)
+{
+    enum { CALL_SIZE = 5 };
+    if (return_address < lowest + CALL_SIZE)
+        return 0;
+    struct mcx_cursor code =
+        mcx_cursor_over((const void *)(return_address - CALL_SIZE), CALL_SIZE, false);
+    if (mcx_cursor_uint(&code, 1) != 0xe8)
+        return 0;
+    return return_address + (uintptr_t)mcx_cursor_int(&code, 4);
+}
