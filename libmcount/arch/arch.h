@@ -53,7 +53,8 @@ uintptr_t mcx_arch_guess_return_address(const struct mcx_registers *registers, i
 // `lowest`.
 uintptr_t mcx_arch_call_target(uintptr_t return_address, uintptr_t lowest);
 
-// Whether the code at `pc`, which has no unwind table and may not be mapped, ends a signal handler.
+// Whether the code at `pc`, which may not be mapped, ends a signal handler. It need not know code
+// that has an unwind table.
 bool mcx_arch_is_signal_return(uintptr_t pc);
 
 // The interrupted code's registers, from a signal handler's third argument.

@@ -11,6 +11,10 @@
 #define MCX_STUB_SIZE 16
 #define MCX_STUB_COUNT 131072
 
+// The last stubs are for signal handlers, so that a port can describe them apart. The first of
+// these is never used.
+#define MCX_HANDLER_STUBS 1024
+
 // A frame pointer this far above the stack pointer may be no such thing, and is not followed.
 #define MCX_LARGEST_FRAME 0x100000
 

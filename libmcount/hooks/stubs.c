@@ -15,7 +15,6 @@ static struct {
     uint32_t older;
 } stubs[MCX_STUB_COUNT];
 static uint32_t buckets[BUCKETS];
-static uint32_t used;
 
 static uintptr_t address_of(uint32_t number)
 {
@@ -25,6 +24,16 @@ static uintptr_t address_of(uint32_t number)
 static size_t number_of(uintptr_t stub)
 {
     return (stub - (uintptr_t)mcx_stubs) / MCX_STUB_SIZE;
+}
+
+// MCX_STUB_COUNT if none is left.
+static uint32_t take_number(bool for_handler)
+{
+    enum { BOUNDARY = MCX_STUB_COUNT - MCX_HANDLER_STUBS };
+    static uint32_t next[2] = {0, BOUNDARY + 1};
+    const uint32_t end = for_handler ? MCX_STUB_COUNT : BOUNDARY;
+    uint32_t number = MCX_LOAD(next[for_handler]) < end ? MCX_FETCH_ADD(next[for_handler], 1) : end;
+    return number < end ? number : MCX_STUB_COUNT;
 }
 
 uintptr_t mcx_stub_for(uintptr_t target, uintptr_t function)
@@ -38,7 +47,7 @@ uintptr_t mcx_stub_for(uintptr_t target, uintptr_t function)
         if (mcx_stub_targets[next - 1] == target && stubs[next - 1].function == function)
             return address_of(next - 1);
 
-    uint32_t number = MCX_LOAD(used) < MCX_STUB_COUNT ? MCX_FETCH_ADD(used, 1) : MCX_STUB_COUNT;
+    uint32_t number = take_number(mcx_arch_is_signal_return(target));
     if (number >= MCX_STUB_COUNT) {
         mcx_lose(MCX_LOSS_STUBS);
         return 0;

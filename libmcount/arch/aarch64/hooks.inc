@@ -227,30 +227,24 @@ BEGIN mcx_exit_hook
     b .Lexit_leave
 END mcx_exit_hook
 
-// The return stubs. Each is a call, then the distance from there up to its target's word.
-    .balign MCX_STUB_SIZE
-    .cfi_startproc simple
-    .cfi_personality 0x1b, mcx_stub_personality
-    // A stub's frame is empty, but unwinders tell frames apart by their CFA.
-    .cfi_def_cfa sp, 8
-    .cfi_escape 0x16, 31, 2, 0x8f, 0    // DW_CFA_val_expression: sp = sp
-    // DW_CFA_val_expression: x30 = *(at + *(uint32_t *)at), where at = (x30 & mask) + 4. The mask
-    // leaves the stub's start, without the signature that x30 may have been saved with.
+// The operations for (x30 & mask) + 4. The mask leaves the stub's start, without the signature that
+// x30 may have been saved with.
 #define AT 0x8e, 0, 0x0e, 0xf0, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0x1a, 0x23, 4
+
+.macro DESCRIBE_STUBS cfa_offset
+    .cfi_def_cfa sp, \cfa_offset
+    .cfi_escape 0x16, 31, 2, 0x8f, 0    // DW_CFA_val_expression: sp = sp
+    // DW_CFA_val_expression: x30 = *(AT + *(uint32_t *)AT).
     .cfi_escape 0x16, 30, 32, AT, AT, 0x94, 4, 0x22, 0x06
-    // Unwinders look up the byte before a return address.
-    .skip MCX_STUB_SIZE
-    .globl mcx_stubs
-    .hidden mcx_stubs
-    .type mcx_stubs, %function
-mcx_stubs:
-    .set index, 0
-    .rept MCX_STUB_COUNT
+.endm
+
+// A call, then the distance from there up to the word that holds the stub's target.
+.macro STUB
     bl .Lexit_hook
-    .long mcx_stub_targets + 8 * index - ., 0, 0
-    .set index, index + 1
-    .endr
-END mcx_stubs
+    .long mcx_stub_targets + 8 * stub_number - ., 0, 0
+.endm
+
+STUBS 8
 
     .text
     .globl mcx_arch_probe

@@ -251,32 +251,23 @@ BEGIN mcx_exit_hook
     jmp .Lexit_pop
 END mcx_exit_hook
 
-// The return stubs. Each is a call, then the distance from there to its target's word.
-    .hidden mcx_stub_personality, mcx_stub_targets
-    .balign MCX_STUB_SIZE
-    .cfi_startproc simple
-    .cfi_personality 0x1b, mcx_stub_personality
-    // A stub's frame is empty, but unwinders tell frames apart by their CFA, and the caller's may
-    // be just a word up. Then DW_CFA_val_expression: esp = esp.
-    .cfi_def_cfa esp, 2
-    .cfi_escape 0x16, 4, 2, 0x74, 0
+.macro DESCRIBE_STUBS cfa_offset
+    .cfi_def_cfa esp, \cfa_offset
+    .cfi_escape 0x16, 4, 2, 0x74, 0     // DW_CFA_val_expression: esp = esp
     // DW_CFA_val_expression: eip = *(at + *at), where at = (eip & -16) + 5.
     .cfi_escape 0x16, 8, 17, 0x78, 0, 0x09, 0xf0, 0x1a, 0x23, 5
     .cfi_escape 0x78, 0, 0x09, 0xf0, 0x1a, 0x23, 5, 0x06, 0x22, 0x06
-    // Unwinders look up the byte before a return address.
-    .skip MCX_STUB_SIZE, 0xcc
-    .globl mcx_stubs
-    .hidden mcx_stubs
-    .type mcx_stubs, @function
-mcx_stubs:
-    .set index, 0
-    .rept MCX_STUB_COUNT
+.endm
+
+// A call, then the distance from there to the word that holds the stub's target.
+.macro STUB
     call .Lexit_hook
-    .long mcx_stub_targets + 4 * index - .
+    .long mcx_stub_targets + 4 * stub_number - .
     .byte 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc
-    .set index, index + 1
-    .endr
-END mcx_stubs
+.endm
+
+// The caller's CFA may be just a word up.
+STUBS 2
 
     .text
     .globl mcx_arch_probe
