@@ -26,6 +26,8 @@ AC_CHECK_TOOL([NM], [nm], [nm])
 AC_CHECK_TOOL([STRIP], [strip], [strip])
 
 dnl GNU make finds these. They are set here because automake cannot parse its functions.
+AC_SUBST([RUNTIME_TEST_FILES],
+    ['$(foreach ending,.c .cc .h .f90 .F90 .sh .test,$(wildcard $(srcdir)/tests/runtime/*$(ending) $(srcdir)/tests/programs/*$(ending)))'])
 AC_SUBST([RUNTIME_TESTS],
     ['$(sort $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/runtime/*.test)))'])
 AC_SUBST([SCENARIO_TESTS],

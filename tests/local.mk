@@ -9,7 +9,7 @@ EXTRA_DIST += tests/lib.sh tests/gprof.sh tests/gprof.awk
 # A *.scenario file is empty: its name tells tests/scenario.sh which program to run.
 TESTS += $(RUNTIME_TESTS) $(SCENARIO_TESTS)
 SCENARIO_LOG_COMPILER = bash $(srcdir)/tests/scenario.sh
-EXTRA_DIST += tests/run tests/scenario.sh tests/programs tests/runtime
+EXTRA_DIST += tests/run tests/scenario.sh $(RUNTIME_TEST_FILES)
 CLEANFILES += $(SCENARIO_TESTS)
 $(SCENARIO_TESTS):
 	@$(MKDIR_P) tests/programs && touch $@
