@@ -2,6 +2,7 @@
 
 #include "cpu.h"
 #include "gmon/profile.h"
+#include "libmcount/hooks/instrument.h"
 
 #define STRING(text) #text
 #define VALUE(macro) STRING(macro)
@@ -32,6 +33,23 @@ __asm__(".pushsection .text\n"
 #endif
         ".popsection\n");
 // clang-format on
+
+#if !MCX_ARCH_HAS_PG
+#define HOOK(name) __asm__(name) __attribute__((weak, visibility("hidden")))
+void mcx_anchor_enter(void *function, void *call_site) HOOK("__cyg_profile_func_enter");
+void mcx_anchor_exit(void *function, void *call_site) HOOK("__cyg_profile_func_exit");
+
+void mcx_anchor_enter(void *function, void *call_site)
+{
+    mcountx_hook_enter_from(function, call_site, (uintptr_t)__builtin_return_address(0),
+                            (uintptr_t)__builtin_dwarf_cfa());
+}
+
+void mcx_anchor_exit(void *function, void *call_site)
+{
+    mcountx_hook_exit(function, call_site);
+}
+#endif
 
 extern const char mcountx_overhead[] __attribute__((visibility("hidden")));
 extern const char mcountx_anchor_end[] __attribute__((visibility("hidden")));

@@ -8,6 +8,7 @@
 #include "gmon/text.h"
 #include "libmcount/anchor.h"
 #include "libmcount/endings.h"
+#include "libmcount/hooks/exclusions.h"
 #include "libmcount/hooks/stack.h"
 #include "libmcount/modules.h"
 #include "libmcount/output/dump.h"
@@ -28,6 +29,8 @@ void mcountx_anchor_loaded(int version, const char *start, const char *end, stru
         return;
     module->anchor = (uintptr_t)start;
     module->anchor_end = (uintptr_t)end;
+    // Reading the module's symbols now saves its first hook the stack for that.
+    mcx_is_excluded(module, module->anchor);
     if (gate && version == MCX_ANCHOR_VERSION)
         mcx_process_open_anchor(gate, module == &mcx_executable);
     if (module == &mcx_executable)

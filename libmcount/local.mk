@@ -5,7 +5,7 @@ runtime_cflags = $(AM_CFLAGS) $(RUNTIME_CFLAGS)
 
 noinst_LIBRARIES += libmcount/libcore.a libmcount/libshims.a libmcount/libanchor.a
 libmcount_libcore_a_CPPFLAGS = $(runtime_cppflags)
-libmcount_libcore_a_CFLAGS = $(runtime_cflags)
+libmcount_libcore_a_CFLAGS = $(runtime_cflags) -include libmcount/base/memory.h
 libmcount_libcore_a_SOURCES = \
 	$(gmon_writer_sources) \
 	libmcount/api.c \
@@ -17,6 +17,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/base/common.c libmcount/base/common.h \
 	libmcount/base/dynamic.c libmcount/base/dynamic.h \
 	libmcount/base/losses.c libmcount/base/losses.h \
+	libmcount/base/memory.c libmcount/base/memory.h \
 	libmcount/base/message.c libmcount/base/message.h \
 	libmcount/base/pages.c libmcount/base/pages.h \
 	libmcount/base/sort.c libmcount/base/sort.h \
@@ -27,6 +28,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/hooks/cells.c libmcount/hooks/cells.h \
 	libmcount/hooks/early.c libmcount/hooks/early.h \
 	libmcount/hooks/exclusions.c libmcount/hooks/exclusions.h \
+	libmcount/hooks/guess.c libmcount/hooks/guess.h \
 	libmcount/hooks/instrument.c libmcount/hooks/instrument.h \
 	libmcount/hooks/layout.h \
 	libmcount/hooks/paths.c libmcount/hooks/paths.h \
@@ -63,7 +65,7 @@ libmcount_libcore_a_SOURCES = \
 
 # Only the shared library can stand in front of libc's functions and still reach them.
 libmcount_libshims_a_CPPFLAGS = $(runtime_cppflags)
-libmcount_libshims_a_CFLAGS = $(runtime_cflags)
+libmcount_libshims_a_CFLAGS = $(libmcount_libcore_a_CFLAGS)
 libmcount_libshims_a_SOURCES = libmcount/shims.c libmcount/shims.def libmcount/arch/shims.S
 
 libmcount_libanchor_a_CPPFLAGS = $(runtime_cppflags)

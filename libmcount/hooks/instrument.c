@@ -4,6 +4,7 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/clock.h"
 #include "libmcount/hooks/early.h"
+#include "libmcount/hooks/guess.h"
 #include "libmcount/hooks/paths.h"
 #include "libmcount/hooks/review.h"
 #include "libmcount/hooks/sites.h"
@@ -38,6 +39,18 @@ static struct mcx_link *find_link(const struct mcx_state *thread, uintptr_t pc)
     return mcx_table_find(thread->table, mcx_key(pc, (uintptr_t)thread->top->path));
 }
 
+static struct mcx_path *locate(struct mcx_state *thread, const struct mcx_site *site,
+                               const struct mcx_registers *registers, uintptr_t slot,
+                               uintptr_t from)
+{
+    if (MCX_ARCH_HAS_PG)
+        return mcx_stack_locate(thread, registers, MCX_FROM_ENTRY, slot);
+    // An inlined function is told its host's return address.
+    bool inlined = site->code_start && mcx_callee_in(thread, site->code_start) != site->callee;
+    mcx_guess_caller(thread, inlined ? registers->pc : from, slot);
+    return thread->top->path;
+}
+
 static struct mcx_link *follow(struct mcx_state *thread, struct mcx_site *site,
                                const struct mcx_registers *registers, uintptr_t slot,
                                uintptr_t from)
@@ -52,7 +65,7 @@ static struct mcx_link *follow(struct mcx_state *thread, struct mcx_site *site,
         mcx_stack_unwind_to(thread, host);
         parent = host->path;
     } else if (thread->jumped || thread->top->slot <= slot || !find_link(thread, registers->pc)) {
-        parent = mcx_stack_locate(thread, registers, MCX_FROM_ENTRY, slot);
+        parent = locate(thread, site, registers, slot, from);
     }
     mcx_stack_land(thread, thread->top->account);
 
@@ -233,6 +246,14 @@ COUNTING void mcountx_hook_enter(void *function, void *call_site)
         enter_slowly((uintptr_t)function, (uintptr_t)call_site, caller.pc, caller.sp, caller.fp);
 }
 
+#if !MCX_ARCH_HAS_PG
+COUNTING void mcountx_hook_enter_from(void *function, void *call_site, uintptr_t pc, uintptr_t sp)
+{
+    if (UNLIKELY(!enter_quickly((uintptr_t)call_site, (struct mcx_registers){pc, sp, 0, 0})))
+        enter_slowly((uintptr_t)function, (uintptr_t)call_site, pc, sp, 0);
+}
+#endif
+
 COUNTING void mcountx_hook_exit(void *function, void *call_site)
 {
     if (UNLIKELY(!exit_quickly((uintptr_t)function))) {
@@ -241,7 +262,7 @@ COUNTING void mcountx_hook_exit(void *function, void *call_site)
     }
 }
 
-// For programs whose anchor has no jumps to the hooks, or that have no anchor.
+// For programs that have no anchor.
 MCX_EXPORT_WEAK void enter_alias(void *, void *) __asm__("__cyg_profile_func_enter")
     __attribute__((alias("mcountx_hook_enter")));
 MCX_EXPORT_WEAK void exit_alias(void *, void *) __asm__("__cyg_profile_func_exit")

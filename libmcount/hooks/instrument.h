@@ -8,4 +8,8 @@
 MCX_EXPORT void mcountx_hook_enter(void *function, void *call_site);
 MCX_EXPORT void mcountx_hook_exit(void *function, void *call_site);
 
+// In the portable back end, whose anchor cannot jump to a hook: it passes on its caller's place.
+MCX_EXPORT void mcountx_hook_enter_from(void *function, void *call_site, uintptr_t pc,
+                                        uintptr_t sp);
+
 #endif

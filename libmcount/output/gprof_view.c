@@ -90,8 +90,9 @@ static void add_line_bins(struct view *view, struct mcx_dealer *costs)
         const struct mcx_fate *fate = &view->snapshot->fates[function];
         // gprof gives a function's last byte to the next, if that starts at an odd address.
         uint64_t last = fate->host + mcx_excess(fate->size, 2);
-        add_bin(view, mcx_min(sample->address, last), mcx_deal(&costs[function], sample->weight),
-                0);
+        // So too with lines, and the address of a call is its last byte.
+        uint64_t address = sample->address - (sample->leaf_module != MCX_NONE);
+        add_bin(view, mcx_min(address, last), mcx_deal(&costs[function], sample->weight), 0);
     }
 }
 

@@ -1,5 +1,7 @@
 // A profiled resolver runs while the program is still being relocated or, in a static program,
 // before thread-local storage exists.
+// On i386, clang calls an indirect function rightly only from code for a library.
+// flags[clang]: -fPIC
 // flags[gcc -O2]: -static
 // flags[clang -O0]: -static
 // flags[gcc -O3]: -static-pie

@@ -49,6 +49,13 @@ int main(void);
 UNHOOKED static _Unwind_Reason_Code find_main(struct _Unwind_Context *frame, void *found)
 {
     *(bool *)found |= _Unwind_GetRegionStart(frame) == (uintptr_t)main;
+#ifdef __i386__
+    // libc's start-up files give every module helpers for finding its GOT, with no unwind tables.
+    const char *code = (const char *)_Unwind_GetIP(frame);
+    if (code && *code == '\xc3')
+        code -= 3;
+    *(bool *)found |= code && code[0] == '\x8b' && code[2] == '\x24' && code[3] == '\xc3';
+#endif
     return _URC_NO_REASON;
 }
 

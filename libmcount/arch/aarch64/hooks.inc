@@ -201,8 +201,10 @@ BEGIN mcx_exit_hook
     RESTORE x4, x5
     RESTORE x2, x3
     RESTORE x0, x1
-    ldr w16, [x30]
-    ldr x16, [x30, x16]
+    ldr w17, [x30, 4]
+    adrp x16, mcx_stub_targets
+    add x16, x16, :lo12:mcx_stub_targets
+    ldr x16, [x16, x17]
     ret x16
     .cfi_restore_state
 
@@ -227,23 +229,29 @@ BEGIN mcx_exit_hook
     b .Lexit_leave
 END mcx_exit_hook
 
-// The operations for (x30 & mask) + 4. The mask leaves the stub's start, without the signature that
-// x30 may have been saved with.
-#define AT 0x8e, 0, 0x0e, 0xf0, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0x1a, 0x23, 4
+// A stub is a call and two numbers: the distance from the first back to the header, and its
+// target's offset in mcx_stub_targets. They pose as instructions, or each stub would add two
+// mapping symbols to the program.
+.macro STUB
+    bl .Lexit_hook
+    .inst MCX_STUB_SIZE * (stub_number + 2) + 4, 8 * stub_number, 0
+.endm
+
+// DWARF operations. The mask leaves the stub's start, without any signature that x30 was saved with.
+#define IN_STUB(offset) 0x8e, 0, 0x0e, 0xf0, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0x1a, 0x23, offset
+#define LOAD_32 0x94, 4
+#define HEADER IN_STUB(4), IN_STUB(4), LOAD_32, 0x1c
 
 .macro DESCRIBE_STUBS cfa_offset
     .cfi_def_cfa sp, \cfa_offset
     .cfi_escape 0x16, 31, 2, 0x8f, 0    // DW_CFA_val_expression: sp = sp
-    // DW_CFA_val_expression: x30 = *(AT + *(uint32_t *)AT).
-    .cfi_escape 0x16, 30, 32, AT, AT, 0x94, 4, 0x22, 0x06
+    // DW_CFA_val_expression: x30 = *(header + *header + the target's offset).
+    .cfi_escape 0x16, 30, 83, HEADER, HEADER, LOAD_32, 0x22, IN_STUB(8), LOAD_32, 0x22, 0x06
 .endm
 
-// A call, then the distance from there up to the word that holds the stub's target.
-.macro STUB
-    bl .Lexit_hook
-    .long mcx_stub_targets + 8 * stub_number - ., 0, 0
-.endm
-
+    // The header. The targets lie above it.
+    .balign MCX_STUB_SIZE
+    .long mcx_stub_targets - .
 STUBS 8
 
     .text

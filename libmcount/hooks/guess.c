@@ -1,0 +1,59 @@
+#include "libmcount/hooks/guess.h"
+
+#include "libmcount/base/sys.h"
+#include "libmcount/hooks/paths.h"
+#include "libmcount/hooks/sites.h"
+#include "libmcount/hooks/stack.h"
+#include "libmcount/modules.h"
+
+// Frames at or below `slot` are dead, unless a handler on an alternate stack has interrupted them.
+static void drop_dead_frames(struct mcx_state *thread, uintptr_t slot)
+{
+    stack_t alternate = {.ss_flags = SS_DISABLE};
+    if (thread->top->slot <= slot)
+        MCX_SYS(sigaltstack, NULL, &alternate);
+    uintptr_t lowest = alternate.ss_flags & SS_ONSTACK ? (uintptr_t)alternate.ss_sp : 0;
+    const struct mcx_frame *frame = thread->top;
+    while (frame && frame->slot >= lowest && frame->slot <= slot)
+        frame = mcx_stack_below(frame);
+    mcx_stack_unwind_to(thread, frame ? frame : &thread->root_frame);
+}
+
+// The profiled function whose own machine code holds this address.
+static struct mcx_callee *function_at(struct mcx_state *thread, uintptr_t address)
+{
+    const struct mcx_image *module = mcx_hooked_module_at(address);
+    struct mcx_fde fde;
+    if (!module || !mcx_fde_find(&module->unwind, address, &fde))
+        return NULL;
+    struct mcx_callee *callee = mcx_callee_in(thread, fde.start);
+    if (!callee)
+        callee = mcx_callee_adopt(thread, fde.start);
+    return callee && callee->start == fde.start ? callee : NULL;
+}
+
+// A function that is inlined runs in its host's code.
+static bool runs_in(const struct mcx_frame *frame, const struct mcx_callee *callee)
+{
+    return frame->link ? frame->link->site->code_start == callee->start
+                       : frame->path->callee == callee;
+}
+
+void mcx_guess_caller(struct mcx_state *thread, uintptr_t return_address, uintptr_t slot)
+{
+    drop_dead_frames(thread, slot);
+    struct mcx_callee *caller = function_at(thread, return_address - 1);
+    if (!caller)
+        return;
+    const struct mcx_frame *frame = thread->top;
+    while (frame && !runs_in(frame, caller))
+        frame = mcx_stack_below(frame);
+    if (frame) {
+        mcx_stack_unwind_to(thread, frame);
+        return;
+    }
+    // The caller is in a fiber that has been resumed.
+    struct mcx_path *path = mcx_path_to(thread, thread->top->path, caller);
+    if (path)
+        mcx_stack_push(thread, slot + MCX_WORD, path, true, NULL, 0);
+}
