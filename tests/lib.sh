@@ -50,6 +50,7 @@ have() {
     native) [[ -z $EMULATOR ]] ;;
     pg | sampler) [[ $ARCH != generic ]] ;;
     x86_64 | i386 | aarch64) words "$CC" -dM -E - </dev/null | grep "define __$1__ " >/dev/null ;;
+    x86) have x86_64 || have i386 ;;
     avx) ! have aarch64 && grep -qw avx /proc/cpuinfo ;;
     c++) can_link "$CXX" cc $'#include <string>\nint main() { return std::string().size(); }' ;;
     clang) can_link "$CLANG" c 'int main(void) { return 0; }' ;;

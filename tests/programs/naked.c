@@ -1,14 +1,24 @@
 // A naked function has no frame, so the frame pointer that its hook sees is its caller's.
-// needs: x86_64
+// needs: x86
 // only: -pg
+// flags: -fno-PIE -no-pie
 // calls: caller=3000
 // calls[gcc]: bare=3000
 #include "scenario.h"
 
 #ifdef __x86_64__
+#define RETURN_N_PLUS(amount) "lea " #amount "(%rdi), %rax\n\tret"
+#define PASS_N_TO(function) "push %rbp\n\tmov $1, %ebp\n\tcall " #function "\n\tpop %rbp\n\tret"
+#else
+#define RETURN_N_PLUS(amount) "mov 4(%esp), %eax\n\tadd $" #amount ", %eax\n\tret"
+#define PASS_N_TO(function)                                                                        \
+    "push %ebp\n\tmov $1, %ebp\n\tpush 8(%esp)\n\tcall " #function "\n\tpop %ebp\n\tpop %ebp\n\tret"
+#endif
+
+#if defined __x86_64__ || defined __i386__
 KEEP __attribute__((naked)) long bare(__attribute__((unused)) long n)
 {
-    __asm__("lea 7(%rdi), %rax\n\tret");
+    __asm__(RETURN_N_PLUS(7));
 }
 
 KEEP long caller(long n)
@@ -21,12 +31,12 @@ KEEP long caller(long n)
 // Code without frame pointers may leave anything in that register.
 UNHOOKED KEEP __attribute__((naked)) long with_bad_frame_pointer(__attribute__((unused)) long n)
 {
-    __asm__("push %rbp\n\tmov $1, %ebp\n\tcall other_bare\n\tpop %rbp\n\tret");
+    __asm__(PASS_N_TO(other_bare));
 }
 
 KEEP __attribute__((naked, used)) long other_bare(__attribute__((unused)) long n)
 {
-    __asm__("lea 9(%rdi), %rax\n\tret");
+    __asm__(RETURN_N_PLUS(9));
 }
 
 int main(void)

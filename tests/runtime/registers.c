@@ -18,40 +18,61 @@ void call_probe(void);
 #endif
 #define ASSEMBLE(...) ASSEMBLE_WITH(__VA_ARGS__)
 
-#ifdef FENTRY
-#define PROLOGUE "call __fentry__\n push %rbp\n mov %rsp, %rbp\n"
+#ifdef __x86_64__
+#define GENERAL "rax, rbx, rcx, rdx, rsi, rdi, r8, r9, r10, r12, r13, r14, r15"
+#define KEPT "rbx, r12, r13, r14, r15"
+#define KEPT_BACKWARDS "r15, r14, r13, r12, rbx"
+#define VECTORS "0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15"
+#define STACK(name) "%r" name
+#define HERE "(%rip)"
 #else
-#define PROLOGUE "push %rbp\n mov %rsp, %rbp\n call mcount\n"
+#define GENERAL "eax, ebx, ecx, edx, esi, edi"
+#define KEPT "ebx, esi, edi"
+#define KEPT_BACKWARDS "edi, esi, ebx"
+#define VECTORS "0, 1, 2, 3, 4, 5, 6, 7"
+#define STACK(name) "%e" name
+#define HERE ""
+#endif
+
+// clang-format off
+#define OPEN_FRAME "push " STACK("bp") "\n mov " STACK("sp") ", " STACK("bp") "\n"
+#ifdef FENTRY
+#define PROLOGUE "call __fentry__\n" OPEN_FRAME
+#else
+#define PROLOGUE OPEN_FRAME "call mcount\n"
 #endif
 
 #define ASSEMBLE_WITH(move, vector)                                                                \
     __asm__(".macro transfer load, block\n"                                                        \
             ".set at, 0\n"                                                                         \
-            ".irp r, rax, rbx, rcx, rdx, rsi, rdi, r8, r9, r10, r12, r13, r14, r15\n"              \
-            ".if \\load\n mov \\block+at(%rip), %\\r\n"                                            \
-            ".else\n mov %\\r, \\block+at(%rip)\n .endif\n"                                        \
+            ".irp r, " GENERAL "\n"                                                                \
+            ".if \\load\n mov \\block+at" HERE ", %\\r\n"                                          \
+            ".else\n mov %\\r, \\block+at" HERE "\n .endif\n"                                      \
             ".set at, at + 8\n"                                                                    \
             ".endr\n"                                                                              \
-            ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"                       \
-            ".if \\load\n " move " \\block+at(%rip), %" vector "\\n\n"                             \
-            ".else\n " move " %" vector "\\n, \\block+at(%rip)\n .endif\n"                         \
+            ".set at, 13 * 8\n"                                                                    \
+            ".irp n, " VECTORS "\n"                                                                \
+            ".if \\load\n " move " \\block+at" HERE ", %" vector "\\n\n"                           \
+            ".else\n " move " %" vector "\\n, \\block+at" HERE "\n .endif\n"                       \
             ".set at, at + 32\n"                                                                   \
             ".endr\n"                                                                              \
+            ".set at, 13 * 8 + 16 * 32\n"                                                          \
             ".endm\n")
 
 ASSEMBLE(VECTOR);
 
 __asm__(".text\n .globl probe, call_probe\n .type probe, @function\n"
         "probe:\n" PROLOGUE "transfer 0, at_entry\n"
-        "fldl wanted+at(%rip)\n fldl wanted+at+8(%rip)\n"
-        "pop %rbp\n ret\n .size probe, . - probe\n"
+        "fldl wanted+at" HERE "\n fldl wanted+at+8" HERE "\n"
+        "pop " STACK("bp") "\n ret\n .size probe, . - probe\n"
         ".type call_probe, @function\n"
         "call_probe:\n"
-        ".irp r, rbx, r12, r13, r14, r15\n push %\\r\n .endr\n"
+        ".irp r, " KEPT "\n push %\\r\n .endr\n"
         "transfer 1, wanted\n call probe\n transfer 0, at_return\n"
-        "fstpl at_return+at+8(%rip)\n fstpl at_return+at(%rip)\n"
-        ".irp r, r15, r14, r13, r12, rbx\n pop %\\r\n .endr\n"
+        "fstpl at_return+at+8" HERE "\n fstpl at_return+at" HERE "\n"
+        ".irp r, " KEPT_BACKWARDS "\n pop %\\r\n .endr\n"
         "ret\n .size call_probe, . - call_probe\n");
+// clang-format on
 
 static void *routine(void *unused)
 {

@@ -89,9 +89,11 @@ BEGIN \name
     SAVE ecx
     LOAD_TABLE %eax, .L\name\()_unusual
     .if \kind == MCX_HOOK_MCOUNT
-    // A naked function has no frame, so %ebp may hold anything.
+    // A naked function has no frame, so %ebp may hold anything. The stack may be near the top of
+    // memory, where a small number would wrap round to a small distance.
     mov %ebp, %ecx
     sub %esp, %ecx
+    jb .L\name\()_unusual
     cmp $MCX_LARGEST_FRAME, %ecx
     jae .L\name\()_unusual
     .endif
