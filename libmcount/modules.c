@@ -21,6 +21,11 @@ struct search {
 struct mcx_image *mcx_modules;
 struct mcx_image mcx_executable = {.path = ""};
 
+static bool holds(const struct mcx_image *module, uintptr_t address)
+{
+    return address >= module->low && address < module->high;
+}
+
 static uint64_t fingerprint(uintptr_t header)
 {
     uint64_t hash = 0;
@@ -71,6 +76,9 @@ static struct mcx_image *add_library(const char *name, uintptr_t bias, const Elf
     module->path = absolute_path(name);
     read_segments(module, segments, count);
     module->fingerprint = fingerprint(module->low);
+    // The runtime is never unloaded, so neither is the libc that it needs.
+    module->permanent =
+        holds(module, (uintptr_t)mcx_modules_start) || holds(module, (uintptr_t)getauxval);
     MCX_PUSH(mcx_modules, module);
     return module;
 }
@@ -118,16 +126,13 @@ static void ask_loader(void *search)
 // libc unloads libraries without a word, so each use of one starts by checking that it is there.
 static bool is_loaded(struct mcx_image *module)
 {
+    if (module->permanent)
+        return true;
     bool gone = !mcx_sys_readable(module->low) || fingerprint(module->low) != module->fingerprint;
     if (MCX_SWAP_IF(module->unloaded, !gone, gone))
         MCX_EACH (mcx_state, thread, MCX_LOAD(mcx_threads))
             mcx_records_toggle(thread, module);
     return !gone;
-}
-
-static bool holds(const struct mcx_image *module, uintptr_t address)
-{
-    return address >= module->low && address < module->high;
 }
 
 static struct mcx_image *find(uintptr_t address, bool may_ask)

@@ -18,6 +18,7 @@ struct mcx_image {
     const char *path;
     char build_id[MCX_BUILD_ID_SIZE];
     uint64_t fingerprint;
+    bool permanent;
     bool hooked;
     bool unloaded;
     struct mcx_image *older;

@@ -98,8 +98,10 @@ static void apply_to_thread(struct mcx_state *thread, enum mcx_operation operati
         apply_to(&link->timed, operation);
         apply_to(&link->counted, operation);
     }
-    MCX_EACH (mcx_hit, hit, MCX_LOAD(thread->hits))
+    MCX_EACH (mcx_hit, hit, MCX_LOAD(thread->hits)) {
+        apply_to(&hit->count, operation);
         apply_to(&hit->weight, operation);
+    }
     MCX_EACH (mcx_span, span, MCX_LOAD(thread->spans)) {
         apply_to(&span->count, operation);
         apply_to(&span->ticks, operation);

@@ -58,8 +58,7 @@ struct mcx_state {
         int timer;
         uint64_t checked_at;
         void *ring;
-        uint64_t events;
-        uint64_t samples;
+        uint64_t reading; // of CPU time or events, at the last sample
         void *stack;
     } sampler;
 

@@ -40,6 +40,7 @@ static inline uint64_t mcx_load_64(const volatile uint64_t *place)
         (item)->older = MCX_LOAD(head);                                                            \
     while (!MCX_SWAP_IF(head, (item)->older, item))
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is a name being declared
 #define MCX_EACH(type, item, head) for (struct type *item = (head); item; (item) = (item)->older)
 
 static inline uint64_t mcx_min(uint64_t a, uint64_t b)

@@ -149,7 +149,8 @@ struct mcx_place {
 // Samples that were alike. Found by a hash of the fields.
 struct mcx_hit {
     struct mcx_node node;
-    struct mcx_counter weight;
+    struct mcx_counter count;
+    struct mcx_counter weight; // the CPU nanoseconds or the events that they stand for
     struct mcx_path *account;
     struct mcx_path *path; // NULL inside a hook
     struct mcx_place place;

@@ -4,7 +4,7 @@
 #include "libmcount/hooks/table.h"
 
 // Few enough that a small program touches few pages.
-enum { BUCKETS = 16384 };
+enum { BUCKETS = 65536 };
 
 // The stubs' own code reads this.
 uintptr_t mcx_stub_targets[MCX_STUB_COUNT];

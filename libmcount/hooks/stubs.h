@@ -11,7 +11,8 @@ uintptr_t mcx_stub_for(uintptr_t target, uintptr_t function);
 
 static inline bool mcx_is_stub(uintptr_t address)
 {
-    return MCX_ARCH_HAS_PG && address - (uintptr_t)mcx_stubs < MCX_STUB_COUNT * MCX_STUB_SIZE;
+    return MCX_ARCH_HAS_PG &&
+           address - (uintptr_t)mcx_stubs < (uintptr_t)MCX_STUB_COUNT * MCX_STUB_SIZE;
 }
 
 // Both take any address inside a stub.

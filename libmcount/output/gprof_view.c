@@ -83,6 +83,9 @@ static void add_line_bins(struct view *view, struct mcx_dealer *costs)
     for (const struct mcx_sample *sample = profile->samples; sample < end; sample++)
         if (places_sample(view, sample))
             costs[profile->contexts[sample->context].function].weight += sample->weight;
+    // Samples never see a sleep, so wall time beyond what they stand for has no address.
+    for (size_t i = 0; profile->run.metric == MCX_METRIC_WALL && i < profile->function_count; i++)
+        costs[i].weight = mcx_max(costs[i].weight, costs[i].amount);
     for (const struct mcx_sample *sample = profile->samples; sample < end; sample++) {
         if (!places_sample(view, sample))
             continue;

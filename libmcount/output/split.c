@@ -2,7 +2,6 @@
 
 #include "libmcount/hooks/calibration.h"
 #include "libmcount/recording.h"
-#include "libmcount/sampling/sampler.h"
 #include "libmcount/timer.h"
 
 // With fewer samples than this, an account leans on estimates: each counted function's calls, times
@@ -49,20 +48,22 @@ static void gather_claims(struct mcx_tally *tally)
     MCX_EACH (mcx_hit, hit, tally->hits) {
         struct mcx_share *account = &tally->shares[hit->account->number];
         uint64_t weight = mcx_recorded(&hit->weight);
-        tally->samples += weight;
-        account->hits += weight;
+        account->hits += mcx_recorded(&hit->count);
+        account->hit_ns += weight;
         account->divided |= weight && hit->path && hit->path->callee->counted;
     }
 }
 
-// How many samples' worth the estimates count for, in halves. They also stand in for samples that
-// went missing, so that no sample speaks for much more than its period.
-static uint64_t trust_in_estimates(uint64_t hits, uint64_t expected)
+// The part of `pool` that samples divide. Estimates get the rest: more when the samples are few,
+// or when they stand for under half of it, as if some had gone missing.
+static uint64_t part_for_hits(const struct mcx_share *share, uint64_t pool)
 {
-    return mcx_max(mcx_excess(ENOUGH_HITS, hits), mcx_excess(expected, 2 * hits));
+    uint64_t doubled = share->divided ? 2 * share->hits : 0;
+    uint64_t part = mcx_scale(pool, doubled, doubled + mcx_excess(ENOUGH_HITS, share->hits));
+    return mcx_min(part, 2 * mcx_ticks_from_ns(share->hit_ns));
 }
 
-static void open_account(struct mcx_tally *tally, struct mcx_share *share, uint64_t period)
+static void open_account(struct mcx_tally *tally, struct mcx_share *share)
 {
     uint64_t ticks = mcx_recorded_ticks(share->path, &tally->clock);
     uint64_t net = mcx_excess(ticks, share->hook_cost);
@@ -70,10 +71,8 @@ static void open_account(struct mcx_tally *tally, struct mcx_share *share, uint6
 
     uint64_t sampled = mcx_recorded_sampled_ticks(tally->thread, share->path, &tally->clock);
     uint64_t pool = sampled ? mcx_min(sampled, net) : net;
-    uint64_t hits = share->divided ? 2 * share->hits : 0;
-    uint64_t for_hits =
-        mcx_scale(pool, hits, hits + trust_in_estimates(share->hits, pool / period));
-    share->by_hits = (struct mcx_dealer){for_hits, share->hits};
+    uint64_t for_hits = part_for_hits(share, pool);
+    share->by_hits = (struct mcx_dealer){for_hits, share->hit_ns};
     share->by_estimates = (struct mcx_dealer){pool - for_hits, mcx_max(share->estimates, pool)};
     share->self += net - pool;
     share->split |= share->divided;
@@ -92,12 +91,11 @@ static void give(struct mcx_tally *tally, const struct mcx_path *path, uint64_t 
 
 void mcx_split(struct mcx_tally *tally)
 {
-    uint64_t period = mcx_max(mcx_ticks_from_ns(mcx_sampler_period_ns()), 1);
     tally->overhead = mcx_recorded(&tally->thread->overhead);
     gather_claims(tally);
     for (size_t i = 0; i < tally->share_count; i++)
         if (tally->shares[i].path)
-            open_account(tally, &tally->shares[i], period);
+            open_account(tally, &tally->shares[i]);
 
     MCX_EACH (mcx_hit, hit, tally->hits)
         give(tally, hit->path,

@@ -54,7 +54,6 @@ static void add_up_events(struct mcx_tally *tally)
         uint64_t events = mcx_recorded(&hit->weight);
         *(hit->path ? &tally->shares[hit->path->number].self : &tally->overhead) += events;
     }
-    tally->samples = tally->thread->sampler.samples;
 }
 
 // The thread's ticks are stretched to its CPU time, which settles whatever no check has caught.
@@ -87,6 +86,8 @@ bool mcx_tally_take(struct mcx_tally *tally, struct mcx_state *thread, struct mc
     if (!capture(tally, thread, arena))
         return false;
     count_calls(tally);
+    MCX_EACH (mcx_hit, hit, tally->hits)
+        tally->samples += mcx_recorded(&hit->count);
     if (mcx_counting_events()) {
         add_up_events(tally);
     } else {

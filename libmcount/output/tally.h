@@ -17,6 +17,7 @@ struct mcx_share {
     uint64_t hook_cost;
     uint64_t estimates;
     uint64_t hits;
+    uint64_t hit_ns;
     bool divided;
     struct mcx_dealer by_estimates;
     struct mcx_dealer by_hits;

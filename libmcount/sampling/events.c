@@ -65,7 +65,7 @@ bool mcx_events_start(struct mcx_state *thread)
     int counter = open_counter();
     if (counter < 0)
         return false;
-    thread->sampler.events = 0;
+    thread->sampler.reading = 0;
     thread->sampler.ring = mcx_sys_map(2 * page_size, PROT_READ | PROT_WRITE, MAP_SHARED, counter);
     bool started = thread->sampler.ring && MCX_SYS(fcntl, counter, F_SETOWN_EX, &owner) == 0 &&
                    MCX_SYS(fcntl, counter, F_SETSIG, MCX_SAMPLE_SIGNAL) == 0 &&
@@ -89,13 +89,13 @@ uint64_t mcx_events_take(struct mcx_state *thread)
     struct perf_event_mmap_page *ring = thread->sampler.ring;
     const char *data = (const char *)ring + page_size;
     uint64_t head = mcx_load_64((const uint64_t *)&ring->data_head);
-    uint64_t before = thread->sampler.events;
+    uint64_t before = thread->sampler.reading;
     for (uint64_t at = ring->data_tail; at < head;) {
         const struct perf_event_header *record = (const void *)(data + at % page_size);
         if (record->type == PERF_RECORD_SAMPLE)
-            thread->sampler.events = *(const uint64_t *)(data + (at + sizeof *record) % page_size);
+            thread->sampler.reading = *(const uint64_t *)(data + (at + sizeof *record) % page_size);
         at += mcx_max(record->size, sizeof *record);
     }
     MCX_SWAP_IF(ring->data_tail, ring->data_tail, head);
-    return mcx_excess(thread->sampler.events, before);
+    return mcx_excess(thread->sampler.reading, before);
 }

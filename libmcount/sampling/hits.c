@@ -54,9 +54,10 @@ static void record(struct mcx_state *thread, const struct mcx_registers *registe
         model.entry = sighting.entry;
     }
     struct mcx_hit *hit = hit_like(thread, &model);
-    if (hit)
+    if (hit) {
+        hit->count.value++;
         hit->weight.value += weight;
-    thread->sampler.samples++;
+    }
 }
 
 void mcx_hits_record(struct mcx_state *thread, const struct mcx_registers *registers,

@@ -38,6 +38,14 @@ static bool possible;
 static bool signal_wanted;
 static handler *libc_handler;
 
+// On a busy machine a thread can miss many ticks in a row, so samples are not all worth the same.
+static uint64_t cpu_since_last(struct mcx_state *thread)
+{
+    uint64_t before = thread->sampler.reading;
+    thread->sampler.reading = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
+    return mcx_max(mcx_excess(thread->sampler.reading, before), 1);
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
     if (info->si_code == SI_TKILL) {
@@ -49,7 +57,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
     if (!thread || thread->sampler.state != MCX_SAMPLER_RUNNING)
         return;
     mcx_altstack_keep(thread, context);
-    uint64_t weight = mcx_counting_events() ? mcx_events_take(thread) : 1;
+    uint64_t weight = mcx_counting_events() ? mcx_events_take(thread) : cpu_since_last(thread);
     const struct mcx_registers registers = mcx_arch_signal_registers(context);
     if (weight)
         mcx_hits_record(thread, &registers, weight);
@@ -92,6 +100,7 @@ static bool start_timer(struct mcx_state *thread)
     // Due at once, so that a thread that lives less than a tick has its fair chance of a sample.
     const struct mcx_timespec schedule[2] = {{0, INTERVAL_NS}, {0, 1}};
     int *timer = &thread->sampler.timer;
+    cpu_since_last(thread);
     if (MCX_SYS(timer_create, CLOCK_THREAD_CPUTIME_ID, &notification, timer) != 0)
         return false;
     if (MCX_SYS(timer_settime, *timer, 0, schedule, NULL) == 0)
@@ -223,12 +232,4 @@ void mcx_sampler_prepare(void)
         MCX_SAY("ignoring MCOUNTX_LINES=1 (this system cannot be sampled)");
         mcx_options.lines = false;
     }
-}
-
-uint64_t mcx_sampler_period_ns(void)
-{
-    // CPU timers fire on the kernel's tick, which is also the coarse clock's step.
-    struct mcx_timespec tick = {0, 0};
-    MCX_SYS(clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
-    return mcx_max(mcx_nanoseconds(tick), INTERVAL_NS);
 }

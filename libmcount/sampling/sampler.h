@@ -29,7 +29,4 @@ void mcx_sampler_forked(struct mcx_state *thread);
 // Takes the signal back: glibc installs its handler when the first thread is created.
 void mcx_sampler_keep_signal(void);
 
-// CPU time between samples.
-uint64_t mcx_sampler_period_ns(void);
-
 #endif

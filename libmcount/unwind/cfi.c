@@ -18,11 +18,9 @@ enum {
     OPERANDS = 32,
 };
 
-enum { SMALLEST_PAGE = 4096 };
-
 bool mcx_cfi_load(struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *value)
 {
-    uintptr_t page = address / SMALLEST_PAGE;
+    uintptr_t page = address / MCX_SMALLEST_PAGE;
     if (address % MCX_WORD || page == 0 ||
         (page != unwinder->readable_page && !mcx_sys_readable(address)))
         return false;

@@ -7,6 +7,8 @@
 #include "libmcount/hooks/records.h"
 #include "libmcount/unwind/fde.h"
 
+enum { MCX_SMALLEST_PAGE = 4096 };
+
 struct mcx_unwinder {
     struct mcx_registers registers;
     uintptr_t slot;          // where the last step found the return address, or 0 if in a register

@@ -187,6 +187,7 @@ void mcx_trace(struct mcx_state *thread, const struct mcx_registers *registers,
                enum mcx_trace_start start, struct mcx_trace *trace, struct mcx_sighting *sighting)
 {
     struct walk walk = {thread, trace, sighting, {*registers, 0, 0}, 0};
+    walk.unwinder.readable_page = (uintptr_t)&walk / MCX_SMALLEST_PAGE;
     walk_from(&walk, *registers, start);
     if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM && !trace->frame &&
         !sighting->place.module && thread->top->depth)

@@ -207,10 +207,11 @@ END mcx_exit_hook
     // A stub's frame is empty, but unwinders tell frames apart by their CFA.
     .cfi_def_cfa rsp, 8
     .cfi_escape 0x14, 7, 1              // DW_CFA_val_offset: rsp = CFA - 8
-    // DW_CFA_val_expression: rip = *(next + *(uint32_t *)(next - 4)), where next = (rip & -16) + 11
+    // DW_CFA_val_expression: rip = *(next + (*(next - 8) >> 32)), where next = (rip & -16) + 11
     // is the end of the stub's jump. The targets lie above the stubs, so the offset is positive.
-    .cfi_escape 0x16, 16, 18, 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 11
-    .cfi_escape 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 7, 0x94, 4, 0x22, 0x06
+    // Valgrind knows no operation that would make it shorter.
+    .cfi_escape 0x16, 16, 20, 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 11
+    .cfi_escape 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 3, 0x06, 0x09, 32, 0x25, 0x22, 0x06
     // Unwinders look up the byte before a return address.
     .skip MCX_STUB_SIZE, 0xcc
     .globl mcx_stubs
