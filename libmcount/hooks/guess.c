@@ -42,18 +42,18 @@ static bool runs_in(const struct mcx_frame *frame, const struct mcx_callee *call
 void mcx_guess_caller(struct mcx_state *thread, uintptr_t return_address, uintptr_t slot)
 {
     drop_dead_frames(thread, slot);
+    struct mcx_path *parent = thread->top->path;
     struct mcx_callee *caller = function_at(thread, return_address - 1);
     if (!caller)
         return;
-    const struct mcx_frame *frame = thread->top;
-    while (frame && !runs_in(frame, caller))
-        frame = mcx_stack_below(frame);
-    if (frame) {
-        mcx_stack_unwind_to(thread, frame);
-        return;
+    for (const struct mcx_frame *frame = thread->top; frame; frame = mcx_stack_below(frame)) {
+        if (runs_in(frame, caller)) {
+            mcx_stack_unwind_to(thread, frame);
+            return;
+        }
     }
     // The caller is in a fiber that has been resumed.
-    struct mcx_path *path = mcx_path_to(thread, thread->top->path, caller);
+    struct mcx_path *path = mcx_path_to(thread, parent, caller);
     if (path)
         mcx_stack_push(thread, slot + MCX_WORD, path, true, NULL, 0);
 }

@@ -74,10 +74,14 @@ void mcx_stack_catch_up(struct mcx_state *thread, const struct mcx_registers *re
 void mcx_stack_leave_stranger(struct mcx_state *thread, const struct mcx_registers *registers,
                               enum mcx_trace_start start, struct mcx_callee *callee);
 
+#ifndef MCX_ARCH_CFA
+#define MCX_ARCH_CFA __builtin_dwarf_cfa
+#endif
+
 // The registers of the calling function's caller, once the call has returned.
 #define MCX_CALLER_REGISTERS()                                                                     \
     ((struct mcx_registers){mcx_arch_plain_address((uintptr_t)__builtin_return_address(0)),        \
-                            (uintptr_t)__builtin_dwarf_cfa(),                                      \
+                            (uintptr_t)MCX_ARCH_CFA(),                                             \
                             MCX_ARCH_HAS_PG ? *(uintptr_t *)__builtin_frame_address(0) : 0, 0})
 
 #endif

@@ -19,6 +19,11 @@
 #define MCX_ARCH_DWARF_PC 32
 #define MCX_ARCH_CALL_PUSHES 0
 
+// clang's __builtin_dwarf_cfa gives the frame pointer here.
+#ifdef __clang__
+#define MCX_ARCH_CFA __builtin_sponentry
+#endif
+
 // Starts with `bti c`.
 #define MCX_ARCH_JUMP(target)                                                                      \
     "hint 34\n"                                                                                    \
