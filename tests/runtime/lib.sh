@@ -99,8 +99,11 @@ assert_true_times() {
 
 # assert_self_time FUNCTION SECONDS: from its share, which gprof prints with more digits.
 assert_self_time() {
-    assert_near "$(calc "$(share "$1") / 100 * $(run_field total) / 1e9")" "$2" 10 0.008 \
-        "the self time of $1"
+    # An emulator translates code on the time of whichever function reaches it first.
+    local translation=0
+    have native || translation=0.025
+    assert_between "$(calc "$(share "$1") / 100 * $(run_field total) / 1e9")" \
+        "($2) * 0.9 - 0.008" "($2) * 1.1 + 0.008 + $translation" "the self time of $1"
 }
 
 # The companion file: gmon.out.mcx, unless `companion` names another. See gmon/profile.h.

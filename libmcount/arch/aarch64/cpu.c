@@ -78,16 +78,19 @@ static uintptr_t start_of_prologue(const struct mcx_site *site, uintptr_t pc)
     return at;
 }
 
-// Returns false if the function has scalable state.
-static bool read_prologue(const struct mcx_site *site, uintptr_t pc, uint8_t *signing)
+struct prologue {
+    uint8_t signing;
+    bool scalable;
+};
+
+static struct prologue read_prologue(const struct mcx_site *site, uintptr_t pc)
 {
-    bool scalable = false;
-    *signing = MCX_SIGNING_NONE;
+    struct prologue prologue = {MCX_SIGNING_NONE, false};
     for (uintptr_t at = start_of_prologue(site, pc); at < pc; at += INSTRUCTION) {
-        scalable |= guards_scalable_state(instruction_at(at));
-        *signing = (uint8_t)mcx_max(*signing, signing_by(instruction_at(at)));
+        prologue.signing = (uint8_t)mcx_max(prologue.signing, signing_by(instruction_at(at)));
+        prologue.scalable |= guards_scalable_state(instruction_at(at));
     }
-    return !scalable;
+    return prologue;
 }
 
 static uintptr_t sign(const struct mcx_callee *callee, const uintptr_t *slot, uintptr_t address)
@@ -141,11 +144,10 @@ bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *re
     uintptr_t slot = mcx_slot(site->rule, registers->sp, registers->fp);
     site->usual = slot == registers->fp + MCX_WORD;
 
-    bool ordinary = read_prologue(site, registers->pc, &callee->signing);
-    if (!cpu_signs())
-        callee->signing = MCX_SIGNING_NONE;
+    const struct prologue prologue = read_prologue(site, registers->pc);
+    callee->signing = cpu_signs() ? prologue.signing : MCX_SIGNING_NONE;
     if (can_sign(callee, (const uintptr_t *)slot, have_rule))
-        return ordinary;
+        return !prologue.scalable;
     callee->signing = MCX_SIGNING_UNKNOWN;
     mcx_lose(MCX_LOSS_REDIRECTION);
     return false;
