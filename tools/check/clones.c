@@ -4,7 +4,7 @@
 #include "tools/check/checks.h"
 #include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
-#include "tools/report/short_name.h"
+#include "tools/common/short_name.h"
 
 // Of the time or of the calls. Below the first, a misnamed clone is only noted.
 static const double WARNING_SHARE = 0.01;

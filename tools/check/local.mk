@@ -16,8 +16,7 @@ tools_check_mcountx_check_SOURCES = \
 	tools/check/program.c \
 	tools/check/records.c \
 	tools/check/self_test.c tools/check/self_test.h \
-	tools/check/total.c \
-	tools/report/short_name.c
+	tools/check/total.c
 tools_check_mcountx_check_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DBINDIR='"$(bindir)"' -DPROBEDIR='"$(pkglibexecdir)"'
 tools_check_mcountx_check_LDADD = $(tools_libraries) -lm

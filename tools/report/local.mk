@@ -30,7 +30,6 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/progress.c tools/report/progress.h \
 	tools/report/report.c tools/report/report.h \
 	tools/report/runs.c tools/report/runs.h \
-	tools/report/short_name.c tools/report/short_name.h \
 	tools/report/sum_calls.c \
 	tools/report/sum_lines.c \
 	tools/report/sum_threads.c \

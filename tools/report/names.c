@@ -6,8 +6,8 @@
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
+#include "tools/common/short_name.h"
 #include "tools/common/terminal.h"
-#include "tools/report/short_name.h"
 
 #define FORTRAN_MODULE_MARK "_MOD_"
 

@@ -1,4 +1,4 @@
-#include "tools/report/short_name.h"
+#include "tools/common/short_name.h"
 
 #include <ctype.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 // Cuts a demangled C++ name down to what a person would call the function.
-#ifndef MCX_REPORT_SHORT_NAME_H
-#define MCX_REPORT_SHORT_NAME_H
+#ifndef MCX_TOOLS_SHORT_NAME_H
+#define MCX_TOOLS_SHORT_NAME_H
 
 enum name_detail {
     NAME_STEM,       // nanoflann::KDTreeSingleIndexAdaptor::searchLevel
