@@ -22,7 +22,8 @@ AC_SEARCH_LIBS([timer_create], [rt])
 
 MCX_WARNINGS
 MCX_RUNTIME
+MCX_PACKAGE
 MCX_TESTS
 
-AC_CONFIG_FILES([Makefile libmcount/mcountx.pc])
+AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

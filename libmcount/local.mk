@@ -72,48 +72,10 @@ libmcount_libanchor_a_CPPFLAGS = $(runtime_cppflags)
 libmcount_libanchor_a_CFLAGS = $(runtime_cflags)
 libmcount_libanchor_a_SOURCES = libmcount/anchor.c libmcount/anchor.h libmcount/arch/anchor.S
 
-runtime_files = \
-	libmcount/libmcountx.so libmcount/libmcountx.so.0 \
-	libmcount/libmcountx.a libmcount/libmcountx_runtime.a \
-	libmcount/mcountx_anchor.o
-runtimedir = $(libdir)
-runtime_DATA = $(runtime_files)
-include_HEADERS = libmcount/mcountx.h
-CLEANFILES += $(runtime_files) libmcount/runtime.o
-EXTRA_DIST += libmcount/exports.map libmcount/script.ld.in
-
-whole = -Wl,--whole-archive
-not_whole = -Wl,--no-whole-archive
-
-# Frames may still return through its stubs after a plugin is closed, so it is never unloaded.
-libmcount/libmcountx.so.0: libmcount/libcore.a libmcount/libshims.a libmcount/exports.map
-	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,libmcountx.so.0 \
-		-Wl,-z,now,-z,nodelete,-z,defs -Wl,--version-script,$(srcdir)/libmcount/exports.map \
-		$(whole) libmcount/libcore.a libmcount/libshims.a $(not_whole) $(LIBS)
-
-# One member, so that a static link gets all of the runtime's stand-ins for libc's functions.
-libmcount/libmcountx_runtime.a: libmcount/libcore.a
-	$(AM_V_AR)$(CC) -r -nostdlib -o libmcount/runtime.o $(whole) libmcount/libcore.a $(not_whole)
-	$(AM_V_at)rm -f $@ && $(AR) cr $@ libmcount/runtime.o && $(RANLIB) $@
-
-libmcount/mcountx_anchor.o: libmcount/libanchor.a
-	$(AM_V_GEN)$(CC) -r -nostdlib -o $@ $(whole) libmcount/libanchor.a $(not_whole)
-
-libmcount/libmcountx.so: libmcount/script.ld.in libmcount/$(am__dirstamp)
-	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx.so.0/' $(srcdir)/libmcount/script.ld.in >$@
-
-libmcount/libmcountx.a: libmcount/script.ld.in libmcount/$(am__dirstamp)
-	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx_runtime.a/' $(srcdir)/libmcount/script.ld.in >$@
-
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = libmcount/mcountx.pc
-
 # Every port goes into the tarball, unlisted.
 dist-hook:
 	for port in $(srcdir)/libmcount/arch/*/; do \
 		cp -pR "$${port%/}" $(distdir)/libmcount/arch || exit; \
 	done
 
-# The loader finds a library in /usr/local/lib only through its cache.
-install-data-hook:
-	if test -z "$(DESTDIR)" && test "$$(id -u)" = 0; then $(LDCONFIG); fi
+include libmcount/package/local.mk

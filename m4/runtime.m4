@@ -23,5 +23,4 @@ MCX_ADD_FLAGS([RUNTIME_CFLAGS], [-fPIC -fvisibility=hidden -ffreestanding -fno-l
     -fno-stack-protector -fasynchronous-unwind-tables -fno-strict-aliasing -fcf-protection=none
     -mgeneral-regs-only -mno-outline-atomics -fno-tree-loop-distribute-patterns
     -fno-optimize-sibling-calls -fomit-frame-pointer -U_FORTIFY_SOURCE])
-AC_SUBST([RUNTIME_CFLAGS])
-AC_PATH_PROG([LDCONFIG], [ldconfig], [:], [$PATH:/sbin:/usr/sbin])])
+AC_SUBST([RUNTIME_CFLAGS])])

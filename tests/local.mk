@@ -32,4 +32,5 @@ include tests/bench/local.mk
 include tests/unit/local.mk
 include tests/check/local.mk
 include tests/fuzz/local.mk
+include tests/install/local.mk
 include tests/report/local.mk
