@@ -1,5 +1,11 @@
-dist_doc_DATA += doc/benchmarks.md
-dist_doc_DATA += doc/file-format.md
-dist_man_MANS += doc/mcountx-report.1
-dist_doc_DATA += doc/recipes.md doc/flame-graph.png
-dist_doc_DATA += doc/porting.md
+dist_man_MANS += doc/mcountx.3 doc/mcountx.7 doc/mcountx-report.1
+dist_doc_DATA += \
+	doc/benchmarks.md \
+	doc/example.c \
+	doc/file-format.md \
+	doc/flame-graph.png \
+	doc/guide.md \
+	doc/internals.md \
+	doc/limits.md \
+	doc/porting.md \
+	doc/recipes.md

@@ -59,7 +59,10 @@ struct mcx_callee *mcx_callee_for(struct mcx_state *thread, uintptr_t address, b
 
 struct mcx_callee *mcx_callee_adopt(struct mcx_state *thread, uintptr_t start)
 {
-    MCX_EACH (mcx_state, other, MCX_LOAD(mcx_threads)) {
+    // Code with no hooks is looked for in vain, by every sample.
+    enum { MOST_THREADS = 128 };
+    const struct mcx_state *other = MCX_LOAD(mcx_threads);
+    for (int i = 0; other && i < MOST_THREADS; i++, other = other->older) {
         const struct mcx_callee *known = mcx_callee_in(other, start);
         if (known)
             return mcx_callee_for(thread, known->start, known->instrumented);
