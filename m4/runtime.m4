@@ -22,5 +22,5 @@ AC_SUBST([ARCH])
 MCX_ADD_FLAGS([RUNTIME_CFLAGS], [-fPIC -fvisibility=hidden -ffreestanding -fno-lto
     -fno-stack-protector -fasynchronous-unwind-tables -fno-strict-aliasing -fcf-protection=none
     -mgeneral-regs-only -mno-outline-atomics -fno-tree-loop-distribute-patterns
-    -fno-optimize-sibling-calls -fomit-frame-pointer -U_FORTIFY_SOURCE])
+    -fno-optimize-sibling-calls -fomit-frame-pointer -fno-plt -U_FORTIFY_SOURCE])
 AC_SUBST([RUNTIME_CFLAGS])])

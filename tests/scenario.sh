@@ -76,6 +76,17 @@ chosen_builds() {
     fi
 }
 
+# On aarch64, every build but the commonest signs its return addresses. The full matrix has both.
+with_signing() {
+    if ! have aarch64; then
+        cat
+    elif [[ ${MATRIX-} == full ]]; then
+        sed 'p; s/$/ -mbranch-protection=standard/'
+    else
+        sed '1!s/$/ -mbranch-protection=standard/'
+    fi
+}
+
 chosen_modes() {
     local -a rare=(system-timer lines)
     have sampler || rare=(system-timer)
@@ -109,16 +120,16 @@ check_profile() {
     field shares
     for item in "${values[@]}"; do
         range=${item#*=}
-        assert_share "${item%=*}" "${range%-*}" "${range#*-}"
+        assert_share "${item%=*}" "${range%-*}" "${range#*-} + 1e11 * $translation / $(run_field total)"
     done
     field counted
     ! have sampler || assert_counted "${values[@]}"
     assert_true_times
 }
 
-# try_build HOOK COMPILER LEVEL
+# try_build HOOK COMPILER LEVEL [FLAG]
 try_build() {
-    local plain=$scratch/plain-$2$3 program=$scratch/profiled$1-$2$3 mode CC=$CC CXX=$CXX
+    local plain=$scratch/plain-$2$3 program=$scratch/profiled$1-$2$3${4:+-signed} mode CC=$CC CXX=$CXX
     [[ $2 == gcc ]] || CC=$CLANG CXX=$CLANGXX
     context=$*
     field flags
@@ -128,7 +139,7 @@ try_build() {
         compile -o "$plain" "${arguments[@]}"
         run "$plain"
     fi
-    build "$program" "$1" "${arguments[@]}"
+    build "$program" "$1" "${@:4}" "${arguments[@]}"
     for mode in $(chosen_modes); do
         context="$* $mode"
         echo "$context"
@@ -151,7 +162,7 @@ require "${values[@]}"
 rotation=${ROTATION:-$(git -C "$srcdir" rev-list --count HEAD 2>/dev/null || echo 0)}
 turn=$((rotation + $(cksum <<<"$test_name" | cut -d ' ' -f 1) % 1000))
 echo "ROTATION=$rotation"
-mapfile -t builds < <(chosen_builds)
+mapfile -t builds < <(chosen_builds | with_signing)
 ((${#builds[@]})) || skip "needs a hook or a compiler that this configuration lacks"
 for each in "${builds[@]}"; do
     read -ra cell <<<"$each"

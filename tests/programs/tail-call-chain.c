@@ -1,5 +1,7 @@
 // Ten million chained tail calls, direct and indirect, need no stack and no memory.
 // only: -pg -O2 -O3
+// On i386, clang makes no tail call in position-independent code.
+// flags[clang]: -fno-PIE -no-pie
 // calls: tick=5000000 tock=5000000 stop=1
 #include "scenario.h"
 

@@ -8,6 +8,10 @@
 # shellcheck disable=SC2034 # for the tests
 here=$srcdir/tests/runtime modes=(auto exact)
 
+# The seconds that an emulator may spend translating code, in the first function to reach it.
+translation=0
+have native || translation=0.025
+
 # each_way COMMAND...: runs the command for each kind of hook, in a directory of its own.
 each_way() {
     local hook
@@ -99,9 +103,6 @@ assert_true_times() {
 
 # assert_self_time FUNCTION SECONDS: from its share, which gprof prints with more digits.
 assert_self_time() {
-    # An emulator translates code on the time of whichever function reaches it first.
-    local translation=0
-    have native || translation=0.025
     assert_between "$(calc "$(share "$1") / 100 * $(run_field total) / 1e9")" \
         "($2) * 0.9 - 0.008" "($2) * 1.1 + 0.008 + $translation" "the self time of $1"
 }
