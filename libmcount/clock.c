@@ -87,19 +87,19 @@ static uint64_t advance(struct mcx_state *thread, struct mcx_counter *counter, u
     return gap;
 }
 
-void mcx_clock_charge_to(struct mcx_state *thread, struct mcx_path *account)
+static struct mcx_counter *current_account(struct mcx_state *thread)
 {
-    advance(thread, &account->ticks, thread->clock.gap_limit);
+    return thread->jumped ? &thread->since_jump : &thread->top->account->ticks;
 }
 
 void mcx_clock_charge(struct mcx_state *thread)
 {
-    mcx_clock_charge_to(thread, thread->top->account);
+    advance(thread, current_account(thread), thread->clock.gap_limit);
 }
 
 void mcx_clock_settle(struct mcx_state *thread)
 {
-    advance(thread, &thread->top->account->ticks, 0);
+    advance(thread, current_account(thread), 0);
 }
 
 void mcx_clock_discount(struct mcx_state *thread)
@@ -118,14 +118,15 @@ struct mcx_clock_reading mcx_clock_read(const struct mcx_state *thread)
 {
     bool running = MCX_LOAD(thread->state) == MCX_THREAD_RUNNING;
     uint64_t cpu = running ? mcx_sys_clock(cpu_clock_of(thread->tid)) : 0;
-    struct mcx_clock_reading reading = {0, 0, MCX_LOAD(thread->top)->account};
+    struct mcx_clock_reading reading = {0, thread->since_jump.value,
+                                        MCX_LOAD(thread->top)->account};
     if (mcx_options.wall) {
-        reading.uncharged = cpu ? mcx_excess(mcx_timer_read(), thread->last) : 0;
+        reading.uncharged += cpu ? mcx_excess(mcx_timer_read(), thread->last) : 0;
         return reading;
     }
     uint64_t charged = unchecked_ticks(thread);
     uint64_t used = cpu ? mcx_excess(cpu, thread->clock.checked_cpu) : mcx_ns_from_ticks(charged);
     reading.cpu_ns = thread->clock.cpu.value + used;
-    reading.uncharged = mcx_excess(mcx_ticks_from_ns(used), charged);
+    reading.uncharged += mcx_excess(mcx_ticks_from_ns(used), charged);
     return reading;
 }

@@ -9,9 +9,9 @@
 void mcx_clock_open(struct mcx_state *thread);
 void mcx_clock_close(struct mcx_state *thread);
 
-// Charges the time since the last charge to the top frame's account.
+// Charges the time since the last charge to the top frame's account. After a jump that frame may be
+// dead, so the time waits in `since_jump`.
 void mcx_clock_charge(struct mcx_state *thread);
-void mcx_clock_charge_to(struct mcx_state *thread, struct mcx_path *account);
 
 // The same, with a check against the CPU clock however short the gap.
 void mcx_clock_settle(struct mcx_state *thread);

@@ -37,8 +37,8 @@ static struct mcx_state *arrive(const struct mcx_registers *caller)
 {
     struct mcx_state *thread = mcx_thread_self();
     if (thread) {
-        mcx_stack_catch_up(thread, caller);
         mcx_clock_charge(thread);
+        mcx_stack_catch_up(thread, caller);
     }
     return thread;
 }

@@ -11,6 +11,7 @@
 
 enum action {
     LEAP,          // the time so far is the top frame's, and what follows is another's
+    SWITCH,        // the same, to another stack
     REVEAL_CALLER, // the function looks at its return address, which a tail call leaves at a stub
 };
 
@@ -55,7 +56,7 @@ static void reveal_caller(struct mcx_state *thread, const struct mcx_registers *
     if (mcx_is_stub(*return_address)) {
         *return_address = mcx_stub_target(*return_address);
         if (thread) {
-            mcx_stack_charge(thread);
+            mcx_clock_charge(thread);
             mcx_pg_end_call(thread, registers->sp - MCX_WORD, 0);
         }
     }
@@ -68,8 +69,7 @@ uintptr_t mcx_shim(struct mcx_registers *registers, uintptr_t *return_address, u
     if (shims[index].action == REVEAL_CALLER) {
         reveal_caller(thread, registers, return_address);
     } else if (thread) {
-        mcx_stack_catch_up(thread, registers);
-        mcx_stack_jump(thread);
+        mcx_stack_leap(thread, registers, shims[index].action == LEAP);
     }
     // Sanitizers call dlsym before any constructor has run.
     return targets[index] ? targets[index] : find_target(shims[index].name);

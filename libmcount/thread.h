@@ -28,6 +28,8 @@ struct mcx_state {
         uint64_t checked_cpu;   // nanoseconds
         struct mcx_counter cpu; // nanoseconds, up to the last check
     } clock;
+    struct mcx_counter since_jump; // ticks whose owner is not known yet
+    unsigned unchecked_jumps;
     bool jumped;      // control has left the top frame without returning
     unsigned tracing; // how many of `traces` are in use
     struct mcx_callee *traces[3][48];

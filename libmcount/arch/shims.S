@@ -2,7 +2,7 @@
 #if __has_include("macros.inc")
 #include "macros.inc"
 
-    .text
+    .section mcountx_timed, "ax", %progbits
     .set shim_index, 0
 #define MCX_SHIM(name, action) SHIM name, shim_index; .set shim_index, shim_index + 1
 #include "libmcount/shims.def"

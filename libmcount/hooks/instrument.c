@@ -109,10 +109,9 @@ TIMING static void enter_slowly(uintptr_t function, uintptr_t from, uintptr_t pc
         mcx_early_count(pc, from, function);
         return;
     }
-    mcx_stack_charge(thread);
+    mcx_clock_charge(thread);
     enter(thread, &(struct mcx_registers){pc, sp, fp, 0}, function, from);
-    if (!thread->jumped)
-        mcx_clock_discount(thread);
+    mcx_clock_discount(thread);
 }
 
 // Recursion may have left dead frames of the same function, which lie below the stack pointer.
@@ -132,7 +131,7 @@ TIMING static void exit_slowly(uintptr_t function, uintptr_t from, uintptr_t pc,
     struct mcx_state *thread = mcx_thread_self();
     if (!thread)
         return;
-    mcx_stack_charge(thread);
+    mcx_clock_charge(thread);
     struct mcx_frame *frame = frame_of(thread, function, sp);
     if (frame) {
         mcx_stack_leave(thread, frame);

@@ -191,14 +191,13 @@ void mcx_pg_enter(struct mcx_registers *registers, int hook)
         mcx_early_count(registers->pc, mcx_arch_guess_return_address(registers, hook), 0);
         return;
     }
-    mcx_stack_charge(thread);
+    mcx_clock_charge(thread);
     struct mcx_site *site = mcx_site_for(thread, registers, hook, 0);
     if (site)
         enter(thread, site, registers);
     else
         mcx_lose(MCX_LOSS_CALLS);
-    if (!thread->jumped)
-        mcx_clock_discount(thread);
+    mcx_clock_discount(thread);
 }
 
 // Some functions show their `return_gap` only by returning.
@@ -217,7 +216,7 @@ void mcx_pg_exit(struct mcx_registers *registers, uintptr_t slot)
     struct mcx_state *thread = mcx_thread_self();
     if (!thread)
         return;
-    mcx_stack_charge(thread);
+    mcx_clock_charge(thread);
     if (!mcx_pg_end_call(thread, slot, 0) && !learn_return_gap(thread, registers->pc, slot)) {
         struct mcx_callee *callee = mcx_callee_for(thread, mcx_stub_function(registers->pc), false);
         registers->pc = mcx_stub_target(registers->pc);
@@ -234,7 +233,9 @@ int mcx_stub_personality(int version, int actions)
 {
     (void)version;
     struct mcx_state *thread = mcx_thread_peek();
-    if (thread && actions & _UA_CLEANUP_PHASE)
+    if (thread && actions & _UA_CLEANUP_PHASE) {
+        mcx_clock_charge(thread);
         mcx_stack_jump(thread);
+    }
     return _URC_CONTINUE_UNWIND;
 }

@@ -1,10 +1,14 @@
 #include "libmcount/hooks/stack.h"
 
+#include "libmcount/base/sys.h"
 #include "libmcount/clock.h"
 #include "libmcount/hooks/paths.h"
 #include "libmcount/hooks/stubs.h"
+#include "libmcount/timer.h"
+#include "libmcount/unwind/cfi.h"
 
 enum { FIRST_FRAMES = 32, MOST_FRAMES_AT_ONCE = 4096, MOST_FOREIGN_FRAMES = 256 };
+enum { SHORT_STAY_NS = 50000, JUMPS_PER_CHECK = 61, NEARBY = 1 << 20 };
 
 // Frames never move, as a hook that a signal has interrupted may be holding one.
 static bool extend(struct mcx_state *thread, struct mcx_frame *last)
@@ -38,8 +42,7 @@ bool mcx_stack_create(struct mcx_state *thread)
 void mcx_stack_clear(struct mcx_state *thread)
 {
     mcx_stack_unwind_to(thread, &thread->root_frame);
-    thread->jumped = false;
-    mcx_clock_set_fast_limit(thread);
+    mcx_stack_land(thread, &thread->root);
 }
 
 bool mcx_stack_push(struct mcx_state *thread, uintptr_t slot, struct mcx_path *path, bool timed,
@@ -81,7 +84,8 @@ static void pop(struct mcx_state *thread)
     if (frame == &thread->root_frame)
         return;
     struct mcx_path *path = frame->path;
-    path->slowest = mcx_max(path->slowest, mcx_excess(mcx_clock_now(thread), frame->start));
+    uint64_t end = mcx_clock_now(thread) - thread->since_jump.value;
+    path->slowest = mcx_max(path->slowest, mcx_excess(end, frame->start));
     if (!mcx_stack_below(frame))
         frame->caller = &thread->root_frame;
     mcx_stack_drop(thread, frame);
@@ -123,26 +127,44 @@ struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_reg
     return path;
 }
 
-void mcx_stack_charge(struct mcx_state *thread)
-{
-    if (!thread->jumped)
-        mcx_clock_charge(thread);
-}
-
 void mcx_stack_land(struct mcx_state *thread, struct mcx_path *account)
 {
     if (!thread->jumped)
         return;
     thread->jumped = false;
-    mcx_clock_charge_to(thread, account);
+    MCX_SIGNAL_FENCE();
+    uint64_t ticks = thread->since_jump.value;
+    mcx_arch_add(&thread->since_jump.value, -ticks);
+    mcx_arch_add(&account->ticks.value, ticks);
     mcx_clock_set_fast_limit(thread);
 }
 
 void mcx_stack_jump(struct mcx_state *thread)
 {
-    mcx_clock_charge(thread);
+    mcx_stack_land(thread, thread->top->account);
     thread->jumped = true;
     mcx_clock_set_fast_limit(thread);
+}
+
+// Interpreters jump very often, among counted frames that are slow to walk. While little time is at
+// stake, it is enough that the top frame's stub is still in place, a short way up this stack.
+static bool top_seems_live(struct mcx_state *thread, uintptr_t sp)
+{
+    const uintptr_t slot = thread->top->slot;
+    return thread->since_jump.value < mcx_ticks_from_ns(SHORT_STAY_NS) &&
+           ++thread->unchecked_jumps % JUMPS_PER_CHECK && slot - sp < NEARBY &&
+           (slot / MCX_SMALLEST_PAGE == sp / MCX_SMALLEST_PAGE || mcx_sys_readable(slot)) &&
+           mcx_is_stub(mcx_arch_plain_address(*(const uintptr_t *)slot));
+}
+
+void mcx_stack_leap(struct mcx_state *thread, const struct mcx_registers *registers,
+                    bool same_stack)
+{
+    mcx_clock_charge(thread);
+    if (thread->jumped && !(same_stack && top_seems_live(thread, registers->sp)))
+        mcx_stack_catch_up(thread, registers);
+    mcx_stack_jump(thread);
+    mcx_clock_discount(thread);
 }
 
 void mcx_stack_catch_up(struct mcx_state *thread, const struct mcx_registers *registers)

@@ -59,13 +59,15 @@ void mcx_stack_unwind_to(struct mcx_state *thread, const struct mcx_frame *frame
 struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_registers *registers,
                                   enum mcx_trace_start start, uintptr_t slot);
 
-// A slow path starts with this. After a jump it waits, as the top frame may be dead: the slow path
-// then calls mcx_stack_land once it knows whose time it was.
-void mcx_stack_charge(struct mcx_state *thread);
+// After a jump: gives the time since then to `account`, now that the top frame is a live one.
 void mcx_stack_land(struct mcx_state *thread, struct mcx_path *account);
 
 // Control is about to leave the top frame without returning.
 void mcx_stack_jump(struct mcx_state *thread);
+
+// The same as a whole slow path, for a call to longjmp or the like from `registers`.
+void mcx_stack_leap(struct mcx_state *thread, const struct mcx_registers *registers,
+                    bool same_stack);
 
 // Puts the stack right if there has been a jump. `registers` are those of a runtime call's caller.
 void mcx_stack_catch_up(struct mcx_state *thread, const struct mcx_registers *registers);

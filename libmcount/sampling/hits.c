@@ -63,10 +63,7 @@ static void record(struct mcx_state *thread, const struct mcx_registers *registe
 void mcx_hits_record(struct mcx_state *thread, const struct mcx_registers *registers,
                      uint64_t weight)
 {
-    bool jumped = thread->jumped;
-    if (!jumped)
-        mcx_clock_charge(thread);
+    mcx_clock_charge(thread);
     record(thread, registers, weight);
-    if (!jumped)
-        mcx_clock_discount(thread);
+    mcx_clock_discount(thread);
 }

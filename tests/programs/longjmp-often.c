@@ -1,0 +1,45 @@
+// Jumping very often out of deep, counted frames costs the jumping function nothing but the jumps.
+// needs: native
+// only: -pg auto
+// shares: leave=0-40 work=15-100
+// calls: leave=100000 work=100000
+#include <setjmp.h>
+
+#include "scenario.h"
+
+static jmp_buf back;
+static volatile unsigned state;
+
+KEEP void leave(void)
+{
+    longjmp(back, 1);
+}
+
+KEEP void work(void)
+{
+    for (int i = 0; i < 300; i++)
+        state = state * 3 + 1;
+}
+
+KEEP void attempt(void)
+{
+    work();
+    if (!setjmp(back))
+        leave();
+    EFFECT();
+}
+
+KEEP void descend(int depth)
+{
+    if (depth)
+        descend(depth - 1);
+    else
+        attempt();
+    EFFECT();
+}
+
+int main(void)
+{
+    for (int i = 0; i < 100000; i++)
+        descend(30);
+}
