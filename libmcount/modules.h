@@ -6,7 +6,8 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/unwind/fde.h"
 
-// Never freed. Addresses are run-time ones.
+// A module in memory: `struct mcx_module` is the profile model's row for one. Never freed.
+// Addresses are run-time ones.
 struct mcx_image {
     uintptr_t low;
     uintptr_t high;
