@@ -46,6 +46,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/output/gprof_view.c libmcount/output/gprof_view.h \
 	libmcount/output/merge.c libmcount/output/merge.h \
 	libmcount/output/names.c libmcount/output/names.h \
+	libmcount/output/rows.c libmcount/output/rows.h \
 	libmcount/output/snapshot.c libmcount/output/snapshot.h \
 	libmcount/output/split.c libmcount/output/split.h \
 	libmcount/output/tally.c libmcount/output/tally.h \
