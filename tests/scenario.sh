@@ -94,6 +94,17 @@ chosen_modes() {
     narrow auto exact "${rare[@]}"
 }
 
+# MATRIX=quick gives the commonest build the two main modes, and each other build one in turn.
+thin_modes() {
+    if [[ ${MATRIX-} != quick ]]; then
+        cat
+    elif ((build_number == 0)); then
+        sed -n '1,2p'
+    else
+        awk -v turn="$((turn + build_number))" '{ of[NR - 1] = $0 } END { print of[turn % NR] }'
+    fi
+}
+
 # enter DIRECTORY: each run has one to itself.
 enter() {
     mkdir "$scratch/$1"
@@ -140,7 +151,7 @@ try_build() {
         run "$plain"
     fi
     build "$program" "$1" "${@:4}" "${arguments[@]}"
-    for mode in $(chosen_modes); do
+    for mode in $(chosen_modes | thin_modes); do
         context="$* $mode"
         echo "$context"
         enter "${program##*/}.$mode"
@@ -164,7 +175,7 @@ turn=$((rotation + $(cksum <<<"$test_name" | cut -d ' ' -f 1) % 1000))
 echo "ROTATION=$rotation"
 mapfile -t builds < <(chosen_builds | with_signing)
 ((${#builds[@]})) || skip "needs a hook or a compiler that this configuration lacks"
-for each in "${builds[@]}"; do
-    read -ra cell <<<"$each"
+for build_number in "${!builds[@]}"; do
+    read -ra cell <<<"${builds[build_number]}"
     try_build "${cell[@]}"
 done

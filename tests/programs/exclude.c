@@ -8,12 +8,20 @@
 
 #include <dlfcn.h>
 
+HELPER void *without_signature(void *address)
+{
+#ifdef __aarch64__
+    __asm__("mov x30, %0\n\thint 7\n\tmov %0, x30" : "+r"(address) : : "x30"); // xpaclri
+#endif
+    return address;
+}
+
 KEEP void gc_scan(void)
 {
     void **frame = __builtin_frame_address(0);
     for (int i = 0; i < 3; i++, frame = frame[0]) {
         Dl_info info;
-        CHECK(dladdr(frame[1], &info) && info.dli_sname);
+        CHECK(dladdr(without_signature(frame[1]), &info) && info.dli_sname);
         puts(info.dli_sname);
     }
 }

@@ -11,6 +11,7 @@ struct candidate {
     struct symbol symbol;
     uint64_t room; // up to the end of its section
     unsigned rank; // among aliases, the lowest gives the name
+    size_t length; // next, in a dynamic table, whose order means nothing: sin rather than sinf64
     size_t order;
 };
 
@@ -43,6 +44,8 @@ static int by_address_and_rank(const void *left, const void *right)
         return a->symbol.address < b->symbol.address ? -1 : 1;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
+    if (a->length != b->length)
+        return a->length < b->length ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
 }
 
@@ -74,6 +77,7 @@ void symbols_read(struct symbols *symbols, const struct mcx_elf *elf)
     size_t capacity = 0;
     for (struct mcx_elf_symbol raw; mcx_elf_next_symbol(&table, &raw);) {
         candidates = xgrow(candidates, count, &capacity, sizeof *candidates);
+        candidates[count].length = symbols->stripped ? strlen(raw.name) : 0;
         candidates[count].order = count;
         count += consider(&candidates[count], elf, &raw);
     }

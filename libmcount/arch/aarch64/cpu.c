@@ -149,7 +149,8 @@ bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *re
     if (can_sign(callee, (const uintptr_t *)slot, have_rule))
         return !prologue.scalable;
     callee->signing = MCX_SIGNING_UNKNOWN;
-    mcx_lose(MCX_LOSS_REDIRECTION);
+    if (!prologue.scalable)
+        mcx_lose(MCX_LOSS_REDIRECTION);
     return false;
 }
 
