@@ -17,7 +17,7 @@ KEEP void leave(void)
 
 KEEP void work(void)
 {
-    for (int i = 0; i < 300; i++)
+    for (int i = 0; i < 1500; i++)
         state = state * 3 + 1;
 }
 
