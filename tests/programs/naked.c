@@ -12,8 +12,8 @@
 #else
 #define RETURN_N_PLUS(amount) "mov 4(%esp), %eax\n\tadd $" #amount ", %eax\n\tret"
 #define PASS_N_TO(function)                                                                        \
-    "push %ebp\n\tmov $1, %ebp\n\tpush 8(%esp)\n\tcall " #function "\n\tpop %ebp\n\tpop "          \
-                                                                   "%ebp\n\tret"
+    "push %ebp\n\tmov $1, %ebp\n\tpush 8(%esp)\n\tcall " #function "\n\t"                          \
+    "pop %ebp\n\tpop %ebp\n\tret"
 #endif
 
 #if defined __x86_64__ || defined __i386__
