@@ -1,11 +1,16 @@
 // Ten million chained tail calls, direct and indirect, need no stack and no memory.
 // only: -pg -O2 -O3
-// On i386, clang makes no tail call in position-independent code.
-// flags[clang]: -fno-PIE -no-pie
 // calls: tick=5000000 tock=5000000 stop=1
 #include "scenario.h"
 
 #include <sys/resource.h>
+
+// On i386, clang makes no tail call with new arguments unless it is told to.
+#ifdef __clang__
+#define TAIL __attribute__((musttail))
+#else
+#define TAIL
+#endif
 
 KEEP long tick(long left);
 static long (*volatile next)(long) = tick;
@@ -18,13 +23,15 @@ KEEP long stop(long left)
 
 KEEP long tock(long left)
 {
-    return left == 1 ? stop(left) : next(left - 1);
+    if (left == 1)
+        TAIL return stop(left);
+    TAIL return next(left - 1);
 }
 
 KEEP long tick(long left)
 {
     EFFECT();
-    return tock(left - 1);
+    TAIL return tock(left - 1);
 }
 
 int main(void)

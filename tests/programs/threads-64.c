@@ -1,4 +1,6 @@
 // 64 threads call the same functions at once, and no count is lost.
+// qemu has only 32 timers, too few to give every thread its lines.
+// only: auto exact system-timer
 // flags: -pthread
 // calls: routine=64 batch=6400 tiny=1280000
 // arcs: batch>tiny=1280000 routine>batch=6400
