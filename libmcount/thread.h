@@ -12,6 +12,8 @@ enum mcx_thread_state {
 
 enum mcx_sampler_state { MCX_SAMPLER_IDLE, MCX_SAMPLER_RUNNING, MCX_SAMPLER_REFUSED };
 
+enum { MCX_LONGEST_TRACE = 48 };
+
 // `struct mcx_thread` is the profile model's row for one of these.
 struct mcx_state {
     // The hooks' fast paths use these.
@@ -33,7 +35,7 @@ struct mcx_state {
     unsigned unchecked_jumps;
     bool jumped;      // control has left the top frame without returning
     unsigned tracing; // how many of `traces` are in use
-    struct mcx_callee *traces[3][48];
+    struct mcx_callee *traces[3][MCX_LONGEST_TRACE];
 
     struct mcx_frame root_frame;
     struct mcx_path root;        // time under no profiled function

@@ -56,9 +56,9 @@ static struct mcx_link *follow(struct mcx_state *thread, struct mcx_site *site,
                                uintptr_t from)
 {
     struct mcx_frame *host = thread->top;
-    while (host && host->slot < slot)
-        host = mcx_stack_below(host);
-    bool inlined = host && is_inlined_into(host, site, slot, from);
+    while (host->slot < slot && mcx_stack_below(host))
+        host = host->caller;
+    bool inlined = is_inlined_into(host, site, slot, from);
 
     struct mcx_path *parent = thread->top->path;
     if (inlined) {

@@ -3,7 +3,8 @@
 #include "libmcount/hooks/cells.h"
 #include "libmcount/process.h"
 
-#define TIE(offset, type, field) _Static_assert((offset) == offsetof(struct type, field), #offset)
+#define TIE(offset, type, field)                                                                   \
+    _Static_assert((size_t)(offset) == offsetof(struct type, field), #offset)
 TIE(MCX_GATE_CELLS, mcx_gate, cells_offset);
 TIE(MCX_TABLE_MASK, mcx_table, mask);
 TIE(MCX_TABLE_THREAD, mcx_table, thread);

@@ -109,7 +109,7 @@ struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_reg
 {
     // The list is too large for the program's stack. A signal handler's hooks get another one.
     struct mcx_callee **callees = thread->traces[thread->tracing++ % MCX_COUNT_OF(thread->traces)];
-    struct mcx_trace trace = {callees, MCX_COUNT_OF(*thread->traces), 0, NULL, NULL, 0};
+    struct mcx_trace trace = {callees, MCX_LONGEST_TRACE, 0, NULL, NULL, 0};
     mcx_trace(thread, registers, start, &trace, NULL);
     if (trace.frame) {
         mcx_stack_unwind_to(thread, trace.frame);

@@ -55,6 +55,7 @@ void mcx_altstack_keep(const struct mcx_state *thread, void *context)
         *restored = our_stack(thread);
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 MCX_EXPORT_WEAK int sigaltstack(const stack_t *restrict wanted, stack_t *restrict old)
 {
     struct mcx_state *thread = mcx_thread_peek();

@@ -190,7 +190,7 @@ void mcx_trace(struct mcx_state *thread, const struct mcx_registers *registers,
     walk.unwinder.readable_page = (uintptr_t)&walk / MCX_SMALLEST_PAGE;
     walk_from(&walk, *registers, start);
     if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM && !trace->frame &&
-        !sighting->place.module && thread->top->depth)
+        !sighting->place.module && thread->top != &thread->root_frame)
         rescue(&walk, registers->sp);
 }
 
