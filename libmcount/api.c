@@ -29,8 +29,7 @@ void mcountx_anchor_loaded(int version, const char *start, const char *end, stru
         return;
     module->anchor = (uintptr_t)start;
     module->anchor_end = (uintptr_t)end;
-    // Reading the module's symbols now saves its first hook the stack for that.
-    mcx_is_excluded(module, module->anchor);
+    mcx_exclusions_load(module);
     if (gate && version == MCX_ANCHOR_VERSION)
         mcx_process_open_anchor(gate, module == &mcx_executable);
     if (module == &mcx_executable)

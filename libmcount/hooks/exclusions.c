@@ -45,7 +45,8 @@ static bool pattern_matches(const char *pattern, const char *name, const char *e
     return is_separator(*pattern);
 }
 
-bool mcx_patterns_match(const char *patterns, const char *name, uintptr_t length)
+// In a pattern, * stands for any text and ? for any byte.
+static bool any_matches(const char *patterns, const char *name, uintptr_t length)
 {
     for (const char *at = patterns; *at; at++)
         if (!is_separator(*at) && (at == patterns || is_separator(at[-1])) &&
@@ -59,8 +60,8 @@ static bool is_named(const struct mcx_elf_symbol *symbol)
 {
     const char *name = symbol->name;
     return symbol->type == STT_FUNC && symbol->section != SHN_UNDEF &&
-           (mcx_patterns_match(mcx_options.exclude, name, mcx_length(name)) ||
-            mcx_patterns_match(mcx_options.exclude, name, mcx_span(name, '.')));
+           (any_matches(mcx_options.exclude, name, mcx_length(name)) ||
+            any_matches(mcx_options.exclude, name, mcx_span(name, '.')));
 }
 
 // Only counts them if `ranges` is NULL.
@@ -103,12 +104,17 @@ static const struct mcx_exclusions *read_exclusions(const struct mcx_image *modu
                : NULL;
 }
 
+void mcx_exclusions_load(struct mcx_image *module)
+{
+    if (mcx_options.exclude && !MCX_LOAD(module->exclusions))
+        MCX_SWAP_IF(module->exclusions, NULL, read_exclusions(module));
+}
+
 bool mcx_is_excluded(struct mcx_image *module, uintptr_t address)
 {
     if (!mcx_options.exclude)
         return false;
-    if (!MCX_LOAD(module->exclusions))
-        MCX_SWAP_IF(module->exclusions, NULL, read_exclusions(module));
+    mcx_exclusions_load(module);
     const struct mcx_exclusions *found = MCX_LOAD(module->exclusions);
     // Without memory to find out, the safe answer is yes.
     if (!found)

@@ -10,8 +10,7 @@ struct mcx_image;
 // Whether the function that holds `address` has a symbol that matches a pattern.
 bool mcx_is_excluded(struct mcx_image *module, uintptr_t address);
 
-// Whether the first `length` bytes of `name` match one of the comma-separated patterns, in which
-// * stands for any text and ? for any byte.
-bool mcx_patterns_match(const char *patterns, const char *name, uintptr_t length);
+// Reads the module's symbols now, which saves its first hook the stack for that.
+void mcx_exclusions_load(struct mcx_image *module);
 
 #endif

@@ -40,7 +40,6 @@
 
 #define MCX_EDGE_COUNTED 8
 #define MCX_EDGE_CREDIT 24
-#define MCX_EDGE_STUB 32
 #define MCX_EDGE_THREAD (32 + MCX_WORD)
 #define MCX_EDGE_RECENT (32 + 2 * MCX_WORD)
 

@@ -12,7 +12,6 @@ TIE(MCX_TABLE_SLOTS, mcx_table, slots);
 TIE(MCX_NODE_KEY, mcx_node, key);
 TIE(MCX_EDGE_COUNTED, mcx_edge, counted.value);
 TIE(MCX_EDGE_CREDIT, mcx_edge, credit);
-TIE(MCX_EDGE_STUB, mcx_edge, stub);
 TIE(MCX_EDGE_THREAD, mcx_edge, thread);
 TIE(MCX_EDGE_RECENT, mcx_edge, recent);
 TIE(MCX_LINK_BASE, mcx_link, base);
