@@ -31,6 +31,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/hooks/guess.c libmcount/hooks/guess.h \
 	libmcount/hooks/instrument.c libmcount/hooks/instrument.h \
 	libmcount/hooks/layout.h \
+	libmcount/hooks/loader_calls.c libmcount/hooks/loader_calls.h \
 	libmcount/hooks/paths.c libmcount/hooks/paths.h \
 	libmcount/hooks/pg.c libmcount/hooks/pg.h \
 	libmcount/hooks/records.c libmcount/hooks/records.h \

@@ -44,6 +44,8 @@ static void read_segments(struct mcx_image *module, const ElfW(Phdr) * segments,
             module->high = (uintptr_t)mcx_max(module->high, start + segment->p_memsz);
         } else if (segment->p_type == PT_GNU_EH_FRAME) {
             mcx_fde_index_from_header(&module->unwind, start, segment->p_memsz);
+        } else if (segment->p_type == PT_DYNAMIC) {
+            module->dynamic = (const void *)start;
         } else if (segment->p_type == PT_NOTE && !module->build_id[0]) {
             mcx_elf_build_id_in_notes(mcx_cursor_in_memory(start, segment->p_memsz),
                                       module->build_id);

@@ -16,6 +16,12 @@ struct mcx_image {
     uintptr_t anchor_end;
     struct mcx_fde_index unwind;
     const struct mcx_exclusions *exclusions;
+    const void *dynamic; // its dynamic section, or NULL
+    struct mcx_loader_imports {
+        bool known;
+        size_t count;
+        uintptr_t words[16]; // that hold the address of dlopen or its like
+    } loader_imports;
     const char *path;
     char build_id[MCX_BUILD_ID_SIZE];
     uint64_t fingerprint;

@@ -4,6 +4,7 @@
 
 #include "libmcount/base/dynamic.h"
 #include "libmcount/clock.h"
+#include "libmcount/hooks/loader_calls.h"
 #include "libmcount/hooks/pg.h"
 #include "libmcount/hooks/stack.h"
 #include "libmcount/hooks/stubs.h"
@@ -43,11 +44,24 @@ static uintptr_t find_target(const char *name)
     return target;
 }
 
+static bool is_in_front(const char *name)
+{
+    const struct link_map *map = _r_debug.r_map;
+    for (; map && map->l_ld != _DYNAMIC; map = map->l_next)
+        if (map->l_ld && mcx_dynamic_function(map->l_ld, map->l_addr, name))
+            return false;
+    return map;
+}
+
 // While the loader's list is at rest.
 __attribute__((constructor)) static void find_targets(void)
 {
-    for (size_t i = 0; i < MCX_COUNT_OF(shims); i++)
+    bool in_front = true;
+    for (size_t i = 0; i < MCX_COUNT_OF(shims); i++) {
         targets[i] = find_target(shims[i].name);
+        in_front &= shims[i].action != REVEAL_CALLER || is_in_front(shims[i].name);
+    }
+    mcx_shims_in_front = in_front;
 }
 
 static void reveal_caller(struct mcx_state *thread, const struct mcx_registers *registers,

@@ -38,6 +38,9 @@ void mcx_arch_fix_hook_registers(struct mcx_registers *registers, int hook);
 bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *registers, int hook,
                            bool have_rule);
 
+// Whether the site's function may leave by a jump to the address in `word`, directly or by the PLT.
+bool mcx_arch_may_jump_through(const struct mcx_site *site, uintptr_t word);
+
 // Makes a call of `callee` return to `address`. False if that cannot be done, which is never so if
 // mcx_arch_inspect_site has allowed it.
 bool mcx_arch_set_return_address(const struct mcx_callee *callee, uintptr_t *slot,

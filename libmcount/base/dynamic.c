@@ -1,6 +1,7 @@
 #include "libmcount/base/dynamic.h"
 
 #include "gmon/text.h"
+#include "libmcount/base/common.h"
 
 enum { VERSION_HIDDEN = 0x8000 };
 
@@ -11,14 +12,25 @@ struct tables {
     uintptr_t bias;
 };
 
+static uintptr_t value_of(const ElfW(Dyn) * dynamic, long tag)
+{
+    for (; dynamic->d_tag != DT_NULL; dynamic++)
+        if (dynamic->d_tag == tag)
+            return dynamic->d_un.d_val;
+    return 0;
+}
+
 static const void *table_at(const ElfW(Dyn) * dynamic, uintptr_t bias, long tag)
 {
-    for (; dynamic->d_tag != DT_NULL; dynamic++) {
-        // The loader relocates these in place, unless they are read-only, as the vDSO's are.
-        if (dynamic->d_tag == tag)
-            return (const void *)(dynamic->d_un.d_ptr + (dynamic->d_un.d_ptr < bias ? bias : 0));
-    }
-    return NULL;
+    uintptr_t address = value_of(dynamic, tag);
+    // The loader relocates these in place, unless they are read-only, as the vDSO's are.
+    return (const void *)(address + (address && address < bias ? bias : 0));
+}
+
+static struct tables tables_of(const ElfW(Dyn) * dynamic, uintptr_t bias)
+{
+    return (struct tables){table_at(dynamic, bias, DT_SYMTAB), table_at(dynamic, bias, DT_VERSYM),
+                           table_at(dynamic, bias, DT_STRTAB), bias};
 }
 
 static uintptr_t match(const struct tables *tables, uint32_t index, const char *name)
@@ -52,9 +64,7 @@ static uintptr_t find_by_gnu_hash(const struct tables *tables, const uint32_t *h
 
 uintptr_t mcx_dynamic_function(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *name)
 {
-    const struct tables tables = {table_at(dynamic, bias, DT_SYMTAB),
-                                  table_at(dynamic, bias, DT_VERSYM),
-                                  table_at(dynamic, bias, DT_STRTAB), bias};
+    const struct tables tables = tables_of(dynamic, bias);
     const uint32_t *gnu_hash = table_at(dynamic, bias, DT_GNU_HASH);
     const uint32_t *hash = table_at(dynamic, bias, DT_HASH);
     if (!tables.symbols || !tables.names)
@@ -66,4 +76,28 @@ uintptr_t mcx_dynamic_function(const ElfW(Dyn) * dynamic, uintptr_t bias, const 
     for (uint32_t index = 0; hash && index < hash[1] && !address; index++)
         address = match(&tables, index, name);
     return address;
+}
+
+size_t mcx_dynamic_imports(const ElfW(Dyn) * dynamic, uintptr_t bias,
+                           bool (*is_wanted)(const char *name), uintptr_t *words, size_t capacity)
+{
+    static const struct {
+        long start, size;
+    } lists[] = {{DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}, {DT_REL, DT_RELSZ}};
+    const struct tables tables = tables_of(dynamic, bias);
+    size_t count = 0;
+    for (size_t i = 0; tables.symbols && tables.names && i < MCX_COUNT_OF(lists); i++) {
+        const char *list = table_at(dynamic, bias, lists[i].start);
+        const size_t size = list ? value_of(dynamic, lists[i].size) : 0;
+        long kind =
+            lists[i].start == DT_JMPREL ? (long)value_of(dynamic, DT_PLTREL) : lists[i].start;
+        const size_t step = kind == DT_RELA ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel));
+        for (size_t at = 0; at + step <= size && count < capacity; at += step) {
+            const ElfW(Rel) *relocation = (const void *)(list + at);
+            size_t symbol = relocation->r_info >> (sizeof relocation->r_info == 8 ? 32 : 8);
+            if (symbol && is_wanted(tables.names + tables.symbols[symbol].st_name))
+                words[count++] = bias + relocation->r_offset;
+        }
+    }
+    return count;
 }

@@ -1,12 +1,19 @@
-// Finds a function in a loaded object's dynamic symbol table, without dlsym: the runtime stands in
-// for dlsym itself, and may be asked before libc has started. Usable anywhere.
+// Reads a loaded object's dynamic tables, without dlsym: the runtime stands in for dlsym itself,
+// and may be asked before libc has started. Usable anywhere.
 #ifndef MCX_DYNAMIC_H
 #define MCX_DYNAMIC_H
 
 #include <link.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // The address of the default version of `name`, or 0.
 uintptr_t mcx_dynamic_function(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *name);
+
+// Lists up to `capacity` words that the loader fills with the address of a wanted symbol, and
+// returns how many.
+size_t mcx_dynamic_imports(const ElfW(Dyn) * dynamic, uintptr_t bias,
+                           bool (*is_wanted)(const char *name), uintptr_t *words, size_t capacity);
 
 #endif

@@ -1,6 +1,7 @@
 #include "libmcount/hooks/sites.h"
 
 #include "libmcount/hooks/exclusions.h"
+#include "libmcount/hooks/loader_calls.h"
 #include "libmcount/hooks/review.h"
 #include "libmcount/modules.h"
 #include "libmcount/unwind/cfi.h"
@@ -128,7 +129,8 @@ static MCX_NOINLINE struct mcx_site *add_site(struct mcx_state *thread,
 
     if (instrumented)
         note_instrumented_code(thread, site);
-    else if (!mcx_arch_inspect_site(site, registers, hook, have_rule))
+    else if (!mcx_arch_inspect_site(site, registers, hook, have_rule) ||
+             mcx_may_jump_to_loader(site))
         callee->untimed = true;
     publish(thread, site, mcx_key(MCX_KEY_SITE, registers->pc));
     return site;

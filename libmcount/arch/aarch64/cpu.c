@@ -6,6 +6,7 @@
 #include "libmcount/base/losses.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/sys.h"
+#include "libmcount/hooks/loader_calls.h"
 #include "libmcount/hooks/records.h"
 #include "libmcount/modules.h"
 
@@ -170,13 +171,46 @@ uintptr_t mcx_arch_guess_return_address(const struct mcx_registers *registers, i
     return mcx_arch_plain_address(*(const uintptr_t *)slot);
 }
 
+// Where the `b` or `bl` at `at` goes.
+static uintptr_t branch_target(uintptr_t at)
+{
+    return at + (uintptr_t)(intptr_t)((int32_t)(instruction_at(at) << 6) >> 4);
+}
+
+// An `adrp` of the word's page, and an `ldr` at its offset.
+static bool loads_word(uintptr_t start, uintptr_t end, uintptr_t word)
+{
+    bool page = false, offset = false;
+    for (uintptr_t at = start; at < end; at += INSTRUCTION) {
+        uint32_t code = instruction_at(at);
+        int32_t pages = (int32_t)((code >> 5 << 2 | (code >> 29 & 3)) << 11) >> 11;
+        page |= (code & 0x9f000000) == 0x90000000 &&
+                (at >> 12) + (uintptr_t)(intptr_t)pages == word >> 12;
+        offset |= code >> 22 == 0x3e5 && (code >> 10 & 0xfff) == (word & 0xfff) / MCX_WORD;
+    }
+    return page && offset;
+}
+
+bool mcx_arch_may_jump_through(const struct mcx_site *site, uintptr_t word)
+{
+    enum { PLT_START = 3 * INSTRUCTION }; // perhaps a `bti`, then the load
+    const struct mcx_callee *callee = site->callee;
+    for (uintptr_t at = callee->start; at < callee->end; at += INSTRUCTION) {
+        uintptr_t target = instruction_at(at) >> 26 == 0x05 ? branch_target(at) : 0; // b
+        if (mcx_may_be_plt_entry(site, target, PLT_START) &&
+            loads_word(target, target + PLT_START, word))
+            return true;
+    }
+    return loads_word(callee->start, callee->end, word);
+}
+
 uintptr_t mcx_arch_call_target(uintptr_t return_address, uintptr_t lowest)
 {
     uintptr_t call = return_address - INSTRUCTION;
     if (return_address < lowest + INSTRUCTION || call % INSTRUCTION ||
         instruction_at(call) >> 26 != 0x25) // bl
         return 0;
-    return call + (uintptr_t)(intptr_t)((int32_t)(instruction_at(call) << 6) >> 4);
+    return branch_target(call);
 }
 
 // The vDSO has no unwind table for its `mov x8, #139; svc 0`.

@@ -27,6 +27,12 @@ bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *re
     return false;
 }
 
+bool mcx_arch_may_jump_through(const struct mcx_site *site, uintptr_t word)
+{
+    (void)site, (void)word;
+    return false;
+}
+
 bool mcx_arch_set_return_address(const struct mcx_callee *callee, uintptr_t *slot,
                                  uintptr_t address)
 {

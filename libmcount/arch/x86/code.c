@@ -3,6 +3,7 @@
 #include "gmon/text.h"
 #include "libmcount/arch/arch.h"
 #include "libmcount/base/sys.h"
+#include "libmcount/hooks/loader_calls.h"
 #include "libmcount/hooks/records.h"
 #include "libmcount/modules.h"
 #include "libmcount/unwind/cfi.h"
@@ -104,6 +105,39 @@ bool mcx_arch_inspect_site(struct mcx_site *site, const struct mcx_registers *re
     return !naked && !reads_return_address(site, hook);
 }
 
+// Where the four-byte displacement at `at` leads, from the end of its instruction.
+static uintptr_t displaced(uintptr_t at)
+{
+    struct mcx_cursor code = mcx_cursor_over((const void *)at, 4, false);
+    return at + 4 + (uintptr_t)mcx_cursor_int(&code, 4);
+}
+
+static bool has_jump_through(uintptr_t start, uintptr_t end, uintptr_t word)
+{
+    for (uintptr_t at = start; at + 6 <= end; at++)
+        if (code_is(at, "\xff\x25") && displaced(at + 2) - MCX_X86(at + 6, 0) == word)
+            return true;
+    return false;
+}
+
+bool mcx_arch_may_jump_through(const struct mcx_site *site, uintptr_t word)
+{
+    enum { PLT_ENTRY = 16 };
+    const struct mcx_callee *callee = site->callee;
+    for (uintptr_t at = callee->start + 1; at + 5 <= callee->end; at++) {
+        const uint8_t *opcode = (const uint8_t *)at;
+        // On i386 a register leads to the GOT, and there is no telling to which word.
+        if (WORD == 4 && opcode[-1] == 0xff && *opcode >> 3 == 0x14 && *opcode != 0xa4)
+            return true;
+        bool jump = *opcode == 0xe9 || (opcode[-1] == 0x0f && *opcode >> 4 == 8);
+        uintptr_t target = jump ? displaced(at + 1) : 0;
+        if (mcx_may_be_plt_entry(site, target, PLT_ENTRY) &&
+            has_jump_through(target, target + PLT_ENTRY, word))
+            return true;
+    }
+    return has_jump_through(callee->start, callee->end, word);
+}
+
 uintptr_t mcx_arch_guess_return_address(const struct mcx_registers *registers, int hook)
 {
     uintptr_t slot = hook == MCX_HOOK_FENTRY ? registers->sp : registers->fp + WORD;
@@ -113,11 +147,6 @@ uintptr_t mcx_arch_guess_return_address(const struct mcx_registers *registers, i
 uintptr_t mcx_arch_call_target(uintptr_t return_address, uintptr_t lowest)
 {
     enum { CALL_SIZE = 5 };
-    if (return_address < lowest + CALL_SIZE)
-        return 0;
-    struct mcx_cursor code =
-        mcx_cursor_over((const void *)(return_address - CALL_SIZE), CALL_SIZE, false);
-    if (mcx_cursor_uint(&code, 1) != 0xe8)
-        return 0;
-    return return_address + (uintptr_t)mcx_cursor_int(&code, 4);
+    const uintptr_t call = return_address - CALL_SIZE;
+    return return_address >= lowest + CALL_SIZE && code_is(call, "\xe8") ? displaced(call + 1) : 0;
 }
