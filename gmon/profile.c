@@ -26,6 +26,7 @@ const char *mcx_loss_text(uint64_t kind)
         [MCX_LOSS_REGION_ENDS] = "region ends had no beginning",
         [MCX_LOSS_REGION_OPENS] = "regions were never ended",
         [MCX_LOSS_REGIONS] = "regions were not recorded, being too many or too deep",
+        [MCX_LOSS_JUMPS] = "ms may be on the wrong function, after jumps that were not seen",
     };
     return kind < MCX_LOSS_KINDS ? texts[kind] : NULL;
 }

@@ -164,6 +164,7 @@ enum mcx_loss_kind {
     MCX_LOSS_REGION_ENDS,  // region ends that had no beginning
     MCX_LOSS_REGION_OPENS, // regions that were never ended
     MCX_LOSS_REGIONS,      // regions not recorded, at the limit on their number or depth
+    MCX_LOSS_JUMPS,        // milliseconds that may be misplaced, after jumps that were not seen
     MCX_LOSS_KINDS
 };
 

@@ -89,12 +89,25 @@ static uint64_t advance(struct mcx_state *thread, struct mcx_counter *counter, u
 
 static struct mcx_counter *current_account(struct mcx_state *thread)
 {
+    if (thread->top == thread->resumer) {
+        thread->resumer = NULL;
+        thread->jumped = true;
+        mcx_clock_set_fast_limit(thread);
+    }
     return thread->jumped ? &thread->since_jump : &thread->top->account->ticks;
 }
 
 void mcx_clock_charge(struct mcx_state *thread)
 {
-    advance(thread, current_account(thread), thread->clock.gap_limit);
+    thread->clock.last_gap = advance(thread, current_account(thread), thread->clock.gap_limit);
+}
+
+void mcx_clock_doubt(struct mcx_state *thread)
+{
+    // Samples show where the time really went.
+    if (!thread->jumped && thread->sampler.state != MCX_SAMPLER_RUNNING)
+        mcx_arch_add(&thread->doubtful.value, thread->clock.last_gap);
+    thread->clock.last_gap = 0;
 }
 
 void mcx_clock_settle(struct mcx_state *thread)
@@ -106,6 +119,7 @@ void mcx_clock_discount(struct mcx_state *thread)
 {
     uint64_t ticks = advance(thread, &thread->overhead, mcx_ticks_from_ns(HIGHEST_LIMIT_NS));
     mcx_arch_add(&thread->excluded, ticks);
+    thread->clock.last_gap = 0;
 }
 
 // The kernel's name for one thread's scheduler clock.

@@ -16,6 +16,10 @@ void mcx_clock_charge(struct mcx_state *thread);
 // The same, with a check against the CPU clock however short the gap.
 void mcx_clock_settle(struct mcx_state *thread);
 
+// The top frame has turned out not to be the running one. Unless a jump was seen, nobody knows how
+// much of the last charge was really its own.
+void mcx_clock_doubt(struct mcx_state *thread);
+
 // Charges the time since the last charge to the runtime's overhead.
 void mcx_clock_discount(struct mcx_state *thread);
 

@@ -92,6 +92,7 @@ static void apply_to_thread(struct mcx_state *thread, enum mcx_operation operati
 {
     apply_to_paths(thread, operation);
     apply_to(&thread->overhead, operation);
+    apply_to(&thread->doubtful, operation);
     MCX_EACH (mcx_edge, edge, MCX_LOAD(thread->edges))
         move_base(&edge->counted, mcx_edge_counted(edge), operation);
     MCX_EACH (mcx_link, link, MCX_LOAD(thread->links)) {

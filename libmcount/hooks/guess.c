@@ -1,7 +1,6 @@
 #include "libmcount/hooks/guess.h"
 
 #include "libmcount/base/sys.h"
-#include "libmcount/hooks/paths.h"
 #include "libmcount/hooks/sites.h"
 #include "libmcount/hooks/stack.h"
 #include "libmcount/modules.h"
@@ -42,7 +41,6 @@ static bool runs_in(const struct mcx_frame *frame, const struct mcx_callee *call
 void mcx_guess_caller(struct mcx_state *thread, uintptr_t return_address, uintptr_t slot)
 {
     drop_dead_frames(thread, slot);
-    struct mcx_path *parent = thread->top->path;
     struct mcx_callee *caller = function_at(thread, return_address - 1);
     if (!caller)
         return;
@@ -52,8 +50,5 @@ void mcx_guess_caller(struct mcx_state *thread, uintptr_t return_address, uintpt
             return;
         }
     }
-    // The caller is in a fiber that has been resumed.
-    struct mcx_path *path = mcx_path_to(thread, parent, caller);
-    if (path)
-        mcx_stack_push(thread, slot + MCX_WORD, path, true, NULL, 0);
+    mcx_stack_adopt(thread, slot + MCX_WORD, caller);
 }

@@ -156,6 +156,7 @@ struct mcx_hit {
     struct mcx_place place;
     struct mcx_place leaf;
     struct mcx_place entry;
+    bool astray; // the account's frame had been left, by a jump that was not seen
     struct mcx_hit *older;
 };
 

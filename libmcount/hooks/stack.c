@@ -93,8 +93,21 @@ static void pop(struct mcx_state *thread)
 
 void mcx_stack_unwind_to(struct mcx_state *thread, const struct mcx_frame *frame)
 {
+    if (thread->resumer && thread->resumer->depth >= frame->depth)
+        thread->resumer = NULL;
+    if (thread->top != frame)
+        mcx_clock_doubt(thread);
     while (thread->top->depth > frame->depth)
         pop(thread);
+}
+
+void mcx_stack_adopt(struct mcx_state *thread, uintptr_t slot, struct mcx_callee *callee)
+{
+    const struct mcx_frame *below = thread->top;
+    struct mcx_path *path = mcx_path_to(thread, below->path, callee);
+    mcx_clock_doubt(thread);
+    if (path && mcx_stack_push(thread, slot, path, true, NULL, 0) && thread->jumped)
+        thread->resumer = below;
 }
 
 void mcx_stack_leave(struct mcx_state *thread, struct mcx_frame *frame)
@@ -114,14 +127,13 @@ struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_reg
     if (trace.frame) {
         mcx_stack_unwind_to(thread, trace.frame);
     } else {
-        while (thread->top->depth && thread->top->slot <= mcx_max(slot, trace.stranger_slot))
-            pop(thread);
+        const struct mcx_frame *frame = thread->top;
+        while (frame && frame->slot <= mcx_max(slot, trace.stranger_slot))
+            frame = mcx_stack_below(frame);
+        mcx_stack_unwind_to(thread, frame ? frame : &thread->root_frame);
     }
-    if (trace.stranger) {
-        struct mcx_path *path = mcx_path_to(thread, thread->top->path, trace.stranger);
-        if (path)
-            mcx_stack_push(thread, trace.stranger_slot, path, true, NULL, 0);
-    }
+    if (trace.stranger)
+        mcx_stack_adopt(thread, trace.stranger_slot, trace.stranger);
     struct mcx_path *path = mcx_trace_path(thread, thread->top->path, &trace);
     thread->tracing--;
     return path;
@@ -181,6 +193,7 @@ void mcx_stack_catch_up(struct mcx_state *thread, const struct mcx_registers *re
 void mcx_stack_leave_stranger(struct mcx_state *thread, const struct mcx_registers *registers,
                               enum mcx_trace_start start, struct mcx_callee *callee)
 {
+    mcx_clock_doubt(thread);
     struct mcx_path *caller = mcx_stack_locate(thread, registers, start, registers->sp - 1);
     struct mcx_path *path = thread->jumped && callee ? mcx_path_to(thread, caller, callee) : NULL;
     mcx_stack_land(thread, path ? path : thread->top->account);

@@ -54,6 +54,9 @@ void mcx_stack_leave(struct mcx_state *thread, struct mcx_frame *frame);
 // Ends the calls above `frame`.
 void mcx_stack_unwind_to(struct mcx_state *thread, const struct mcx_frame *frame);
 
+// Pushes a frame for a call that began earlier, in a fiber that has now been resumed.
+void mcx_stack_adopt(struct mcx_state *thread, uintptr_t slot, struct mcx_callee *callee);
+
 // Makes the top frame the nearest live one, and returns the path from it to the running code.
 // Failing a walk of the real stack, frames at or below `slot` are taken to be dead.
 struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_registers *registers,

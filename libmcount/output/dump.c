@@ -20,6 +20,9 @@ static void tell_losses(const struct mcx_profile *profile)
         // A thread that cannot be sampled times every call instead, and loses only its lines.
         if (loss->kind == MCX_LOSS_SAMPLER && !(profile->run.flags & MCX_RUN_LINES))
             continue;
+        // Nothing is missing, and all of it may be in its right place.
+        if (loss->kind == MCX_LOSS_JUMPS)
+            continue;
         mcx_text_add(&text, text.length ? "; " : "");
         mcx_text_add_number(&text, loss->amount);
         mcx_text_add(&text, " ");

@@ -63,10 +63,21 @@ static void describe_run(struct mcx_profile *profile)
     run->total += unseen;
 }
 
+// Too little to change the picture is not worth a warning.
+static uint64_t doubtful_ms(const struct mcx_profile *profile)
+{
+    enum { LEAST_PERCENT = 3 };
+    uint64_t ticks = 0;
+    MCX_EACH (mcx_state, thread, MCX_LOAD(mcx_threads))
+        ticks += mcx_recorded(&thread->doubtful);
+    uint64_t ns = mcx_counting_events() ? 0 : mcx_ns_from_ticks(ticks);
+    return ns >= profile->run.total / 100 * LEAST_PERCENT ? ns / 1000000 : 0;
+}
+
 static void add_losses(struct mcx_profile *profile)
 {
     for (enum mcx_loss_kind kind = 0; kind < MCX_LOSS_KINDS; kind++) {
-        uint64_t amount = mcx_lost(kind);
+        uint64_t amount = kind == MCX_LOSS_JUMPS ? doubtful_ms(profile) : mcx_lost(kind);
         for (size_t i = 0; kind == MCX_LOSS_REGION_OPENS && i < profile->region_count; i++)
             amount += profile->regions[i].unclosed;
         if (amount)

@@ -50,7 +50,7 @@ static void gather_claims(struct mcx_tally *tally)
         uint64_t weight = mcx_recorded(&hit->weight);
         account->hits += mcx_recorded(&hit->count);
         account->hit_ns += weight;
-        account->divided |= weight && hit->path && hit->path->callee->counted;
+        account->divided |= weight && hit->path && (hit->path->callee->counted || hit->astray);
     }
 }
 

@@ -55,6 +55,7 @@ static void record(struct mcx_state *thread, const struct mcx_registers *registe
     }
     struct mcx_hit *hit = hit_like(thread, &model);
     if (hit) {
+        hit->astray |= !thread->jumped && (trace.frame ? trace.frame != thread->top : trace.count);
         hit->count.value++;
         hit->weight.value += weight;
     }

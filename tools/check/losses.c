@@ -35,6 +35,11 @@ static const struct remedy {
     [MCX_LOSS_REGIONS] = {"regions", SEVERITY_WARNING,
                           "Names are made up at run time, or regions are begun and never ended.",
                           "Use a fixed set of names, and end each region."},
+    [MCX_LOSS_JUMPS] = {"jumps", SEVERITY_WARNING,
+                        "Up to the next hook, time stays with a function that has left by longjmp "
+                        "in a static link, by a fiber switch in assembly, or by an exception "
+                        "under clang's -finstrument-functions.",
+                        "Run with MCOUNTX_LINES=1, whose samples show where that time went."},
     [MCX_LOSS_KINDS] = {"other", SEVERITY_WARNING, "A later release of mcountx wrote the profile.",
                         "Use that release's mcountx-check."},
 };
