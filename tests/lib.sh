@@ -32,8 +32,13 @@ hook=${hooks[0]}
 # Set `context` to say which round of a loop a failure belongs to.
 context=
 
+# A miss in a measurement gets a second look: see tests/look-twice. Ranges are measurements, and
+# `measured=1` says that a test's other assertions rest on them. Counts and exit statuses never do.
+measured=
+
 fail() {
     printf 'FAIL: %s%s\n' "${context:+[$context] }" "$*" >&2
+    [[ -z $measured ]] || exit 75
     exit 1
 }
 
@@ -145,6 +150,7 @@ run_ok() {
 
 # assert_status EXPECTED: of the last `run` or `capture`.
 assert_status() {
+    local measured=
     [[ $status == "$1" ]] || fail "exit status $status, not $1; stderr: $(head -c 2000 stderr)"
 }
 
@@ -156,6 +162,7 @@ assert_equal() {
 # assert_between ACTUAL LOW HIGH WHAT: LOW and HIGH may be awk expressions.
 assert_between() {
     [[ $1 =~ ^-?[0-9.]+(e[-+]?[0-9]+)?$ ]] || fail "$4 is '$1', not a number"
+    local measured=1
     awk "BEGIN { exit !($1 >= ($2) && $1 <= ($3)) }" ||
         fail "$4 is $1, not between $(calc "$2") and $(calc "$3")"
 }

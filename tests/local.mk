@@ -1,14 +1,14 @@
 # A *.test file is a bash script that sources tests/lib.sh. Any other test is a cmocka program.
 TEST_EXTENSIONS = .test .scenario
-TEST_LOG_COMPILER = bash
+TEST_LOG_COMPILER = bash $(srcdir)/tests/look-twice
 LOG_COMPILER = $(EMULATOR)
 
-EXTRA_DIST += tests/lib.sh tests/gprof.sh tests/gprof.awk
+EXTRA_DIST += tests/lib.sh tests/gprof.sh tests/gprof.awk tests/look-twice
 
 # Each file in tests/programs, and each script in tests/runtime, is a test without being listed.
 # A *.scenario file is empty: its name tells tests/scenario.sh which program to run.
 TESTS += $(RUNTIME_TESTS) $(SCENARIO_TESTS)
-SCENARIO_LOG_COMPILER = bash $(srcdir)/tests/scenario.sh
+SCENARIO_LOG_COMPILER = $(TEST_LOG_COMPILER) $(srcdir)/tests/scenario.sh
 EXTRA_DIST += tests/run tests/scenario.sh $(RUNTIME_TEST_FILES)
 CLEANFILES += $(SCENARIO_TESTS)
 $(SCENARIO_TESTS):

@@ -19,6 +19,7 @@ check() {
         shift
     done
     run "${settings[@]}" "$tool" --json --launcher "$EMULATOR" "$@"
+    [[ $status == [01] ]] || assert_status "$expected"
     [[ $status =~ ^($expected)$ ]] ||
         fail "status $status, not $expected, from $*:"$'\n'"$(grep -h -A2 -E 'error"|^mcountx' stdout stderr)"
     awk -F '"' '$2 == "check" { check = $4 } $2 == "severity" { severity = $4 }

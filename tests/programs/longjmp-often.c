@@ -2,7 +2,6 @@
 // needs: native
 // only: -pg auto
 // shares: leave=0-40 work=15-100
-// calls: leave=100000 work=100000
 #include <setjmp.h>
 
 #include "scenario.h"
@@ -40,6 +39,9 @@ KEEP void descend(int depth)
 
 int main(void)
 {
-    for (int i = 0; i < 100000; i++)
+    const int jumps = 100000 * stretch();
+    for (int i = 0; i < jumps; i++)
         descend(30);
+    state_calls("leave", jumps);
+    state_calls("work", jumps);
 }

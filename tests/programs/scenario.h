@@ -74,6 +74,12 @@ HELPER void spin(long turns)
 #define FOR_MS(ms)                                                                                 \
     for (const int64_t end_ = thread_ns() + (ms)*INT64_C(1000000); thread_ns() < end_;)
 
+// A factor for work that is judged by samples: see tests/look-twice.
+HELPER int stretch(void)
+{
+    return getenv("STRETCH") ? 8 : 1;
+}
+
 // Returns the CPU time that it took, in nanoseconds.
 HELPER int64_t burn(int ms)
 {

@@ -1,7 +1,7 @@
-// Functions too short to time still get their shares: 1 to 3 by construction, and next to nothing
-// for the loop that calls them.
+// Functions too short to time still get their shares: 1 to 3 by construction, plus the same cost
+// for each call, and next to nothing for the loop that calls them.
 // needs: native sampler
-// shares[auto]: one_part=12-36 three_parts=52-86 loop=0-12
+// shares[auto]: one_part=13-40 three_parts=55-85 loop=0-12
 // counted[auto]: one_part three_parts
 // only: auto -O1 -O2 -O3
 #include "scenario.h"
@@ -29,7 +29,7 @@ KEEP unsigned long three_parts(unsigned long value)
 KEEP void loop(void)
 {
     unsigned long value = 3;
-    FOR_MS (800)
+    FOR_MS (800 * stretch())
         for (int i = 0; i < 5000; i++)
             value = three_parts(one_part(value));
 }

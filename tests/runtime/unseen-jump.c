@@ -14,7 +14,7 @@ KEEP void land(void)
 {
     if (!setjmp(back))
         leave();
-    burn(200);
+    burn(200 * stretch());
 }
 
 int main(void)

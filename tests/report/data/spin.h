@@ -2,6 +2,7 @@
 #ifndef SPIN_H
 #define SPIN_H
 
+#include <stdlib.h>
 #include <time.h>
 
 __attribute__((no_instrument_function)) static inline double cpu_seconds(void)
@@ -11,7 +12,9 @@ __attribute__((no_instrument_function)) static inline double cpu_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-#define FOR_SECONDS(seconds) for (double end = cpu_seconds() + (seconds); cpu_seconds() < end;)
+// For STRETCH, see tests/look-twice.
+#define FOR_SECONDS(seconds)                                                                       \
+    for (double end = cpu_seconds() + (seconds) * (getenv("STRETCH") ? 8 : 1); cpu_seconds() < end;)
 
 // Work that no compiler removes or moves, all on the line that asks for it.
 #define SPIN(steps)                                                                                \
