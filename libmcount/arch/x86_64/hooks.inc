@@ -102,27 +102,32 @@ BEGIN \name\()_timed
     decl MCX_CALLEE_FUEL(%rax)
     js .L\name\()_give_up
     mov MCX_THREAD_FREE(%rsi), %rcx
-    cmpq $0, MCX_FRAME_NEXT(%rcx)
-    je .L\name\()_give_up
-    READ_GAP %rsi, .L\name\()_give_up
-    mov MCX_FRAME_ACCOUNT(%rdi), %rdi
-    add %rdx, MCX_PATH_TICKS(%rdi)
-    incq MCX_LINK_TIMED(%r8)
+    mov MCX_FRAME_NEXT(%rcx), %rdx
+    test %rdx, %rdx
+    jz .L\name\()_give_up
 
     // The frame is taken before it is filled, and filled before it is the top.
-    mov MCX_FRAME_NEXT(%rcx), %rdx
-    mov MCX_THREAD_TOP(%rsi), %rdi
     mov %rdx, MCX_THREAD_FREE(%rsi)
     mov MCX_LINK_PATH(%r8), %rdx
-    mov %rax, MCX_FRAME_START(%rcx)
     ON_SLOT \kind, 6, lea, %rax
     mov %rax, MCX_FRAME_SLOT(%rcx)
     mov %rdx, MCX_FRAME_PATH(%rcx)
     mov %rdx, MCX_FRAME_ACCOUNT(%rcx)
     mov %rdi, MCX_FRAME_CALLER(%rcx)
+    mov MCX_FRAME_ACCOUNT(%rdi), %rdi
+
+    // As late as can be, so that a short function's mispredicted return overlaps the slow rdtsc.
+    READ_GAP %rsi, .L\name\()_give_back
+    add %rdx, MCX_PATH_TICKS(%rdi)
+    mov %rax, MCX_FRAME_START(%rcx)
     mov %rcx, MCX_THREAD_TOP(%rsi)
+    incq MCX_LINK_TIMED(%r8)
     mov MCX_LINK_STUB(%r8), %rdx
-    mov %rdx, (%rax)
+    .if \kind == MCX_HOOK_MCOUNT
+    mov %rdx, 8(%rbp)
+    .else
+    mov %rdx, 56(%rsp)
+    .endif
     .cfi_remember_state
     RESTORE r8, rdi, rsi, rdx, rcx, rax
     ret
@@ -137,6 +142,8 @@ BEGIN \name\()_timed
     mov %r8, MCX_EDGE_RECENT(%rax)
     jmp .L\name\()_linked
 
+.L\name\()_give_back:
+    mov %rcx, MCX_THREAD_FREE(%rsi)
 .L\name\()_give_up:
     RESTORE r8, rdi, rsi, rdx, rcx, rax
 .L\name\()_slow:
