@@ -3,7 +3,6 @@
 #include "libmcount/base/sys.h"
 #include "libmcount/hooks/sites.h"
 #include "libmcount/hooks/stack.h"
-#include "libmcount/modules.h"
 
 // Frames at or below `slot` are dead, unless a handler on an alternate stack has interrupted them.
 static void drop_dead_frames(struct mcx_state *thread, uintptr_t slot)
@@ -18,19 +17,6 @@ static void drop_dead_frames(struct mcx_state *thread, uintptr_t slot)
     mcx_stack_unwind_to(thread, frame ? frame : &thread->root_frame);
 }
 
-// The profiled function whose own machine code holds this address.
-static struct mcx_callee *function_at(struct mcx_state *thread, uintptr_t address)
-{
-    const struct mcx_image *module = mcx_hooked_module_at(address);
-    struct mcx_fde fde;
-    if (!module || !mcx_fde_find(&module->unwind, address, &fde))
-        return NULL;
-    struct mcx_callee *callee = mcx_callee_in(thread, fde.start);
-    if (!callee)
-        callee = mcx_callee_adopt(thread, fde.start);
-    return callee && callee->start == fde.start ? callee : NULL;
-}
-
 // A function that is inlined runs in its host's code.
 static bool runs_in(const struct mcx_frame *frame, const struct mcx_callee *callee)
 {
@@ -41,8 +27,8 @@ static bool runs_in(const struct mcx_frame *frame, const struct mcx_callee *call
 void mcx_guess_caller(struct mcx_state *thread, uintptr_t return_address, uintptr_t slot)
 {
     drop_dead_frames(thread, slot);
-    struct mcx_callee *caller = function_at(thread, return_address - 1);
-    if (!caller)
+    struct mcx_callee *caller = mcx_host_at(thread, return_address - 1);
+    if (!caller || return_address <= caller->start || return_address > caller->end)
         return;
     for (const struct mcx_frame *frame = thread->top; frame; frame = mcx_stack_below(frame)) {
         if (runs_in(frame, caller)) {

@@ -39,14 +39,23 @@ static struct mcx_link *find_link(const struct mcx_state *thread, uintptr_t pc)
     return mcx_table_find(thread->table, mcx_key(pc, (uintptr_t)thread->top->path));
 }
 
+// A walk from an inlined function's hook must not leave out the frame that it is in.
+static bool is_in_host(struct mcx_state *thread, const struct mcx_callee *callee, uintptr_t pc)
+{
+    const struct mcx_callee *host = mcx_host_at(thread, pc - 1);
+    return host && host->instrumented && host != callee;
+}
+
 static struct mcx_path *locate(struct mcx_state *thread, const struct mcx_site *site,
                                const struct mcx_registers *registers, uintptr_t slot,
                                uintptr_t from)
 {
+    bool inlined =
+        site->code_start != site->callee->start && is_in_host(thread, site->callee, registers->pc);
     if (MCX_ARCH_HAS_PG)
-        return mcx_stack_locate(thread, registers, MCX_FROM_ENTRY, slot);
+        return mcx_stack_locate(thread, registers, inlined ? MCX_FROM_RETURN : MCX_FROM_ENTRY,
+                                slot);
     // An inlined function is told its host's return address.
-    bool inlined = site->code_start && mcx_callee_in(thread, site->code_start) != site->callee;
     mcx_guess_caller(thread, inlined ? registers->pc : from, slot);
     return thread->top->path;
 }
@@ -136,11 +145,13 @@ TIMING static void exit_slowly(uintptr_t function, uintptr_t from, uintptr_t pc,
     if (frame) {
         mcx_stack_leave(thread, frame);
     } else {
+        struct mcx_callee *callee = mcx_callee_for(thread, function, true);
         // If the function has jumped to the hook, its frame is gone already.
-        enum mcx_trace_start start = pc == from ? MCX_FROM_RETURN : MCX_FROM_ENTRY;
+        bool in_caller = pc == from || is_in_host(thread, callee, pc);
         const struct mcx_registers registers = {mcx_is_stub(pc) ? mcx_stub_target(pc) : pc, sp, fp,
                                                 0};
-        mcx_stack_leave_stranger(thread, &registers, start, mcx_callee_for(thread, function, true));
+        mcx_stack_leave_stranger(thread, &registers, in_caller ? MCX_FROM_RETURN : MCX_FROM_ENTRY,
+                                 callee);
     }
     mcx_clock_discount(thread);
 }

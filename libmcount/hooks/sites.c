@@ -71,6 +71,17 @@ struct mcx_callee *mcx_callee_adopt(struct mcx_state *thread, uintptr_t start)
     return NULL;
 }
 
+struct mcx_callee *mcx_host_at(struct mcx_state *thread, uintptr_t address)
+{
+    const struct mcx_image *module = mcx_hooked_module_at(address);
+    uintptr_t end;
+    uintptr_t start = module ? code_start(module, address, &end) : 0;
+    if (!start)
+        return NULL;
+    struct mcx_callee *callee = mcx_callee_in(thread, start);
+    return callee ? callee : mcx_callee_adopt(thread, start);
+}
+
 void mcx_supersede_pg(struct mcx_state *thread, uintptr_t start)
 {
     struct mcx_callee *callee = find(thread, MCX_KEY_PG_FUNCTION, start);

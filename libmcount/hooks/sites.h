@@ -23,4 +23,7 @@ struct mcx_site *mcx_site_for(struct mcx_state *thread, const struct mcx_registe
 // Ignores the -pg hook of the machine code at `start` from now on.
 void mcx_supersede_pg(struct mcx_state *thread, uintptr_t start);
 
+// The profiled function whose machine code, or whose clone's, holds this address; or NULL.
+struct mcx_callee *mcx_host_at(struct mcx_state *thread, uintptr_t address);
+
 #endif

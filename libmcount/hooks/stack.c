@@ -106,7 +106,7 @@ void mcx_stack_adopt(struct mcx_state *thread, uintptr_t slot, struct mcx_callee
     const struct mcx_frame *below = thread->top;
     struct mcx_path *path = mcx_path_to(thread, below->path, callee);
     mcx_clock_doubt(thread);
-    if (path && mcx_stack_push(thread, slot, path, true, NULL, 0) && thread->jumped)
+    if (path && mcx_stack_push(thread, slot, path, true, NULL, 0))
         thread->resumer = below;
 }
 

@@ -106,7 +106,7 @@ HELPER void state_truth(const char *name, int64_t ns)
     CHECK(file >= 0 && write(file, line, length) == length && close(file) == 0);
 }
 
-// For a count that differs from run to run.
+// For a count that the program works out. The name is a function's, or an arc's: "caller>callee".
 HELPER void state_calls(const char *function, int64_t calls)
 {
     char name[96];

@@ -95,6 +95,7 @@ assert_true_times() {
     while read -r name amount; do
         case $name in
         total) ;;
+        calls:*\>*) [[ $name =~ :(.*)\>(.*) ]] && assert_arc "${BASH_REMATCH[@]:1}" "$amount" ;;
         calls:*) assert_calls "${name#calls:}=$amount" ;;
         *) assert_self_time "$name" "$amount / 1e9" ;;
         esac
