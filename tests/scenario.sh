@@ -162,10 +162,13 @@ try_build() {
     done
 }
 
+keys='(flags|needs|only|env|exit|calls|arcs|shares|counted)'
 for line in "${header[@]}"; do
-    [[ $line =~ ^(flags|needs|only|env|exit|calls|arcs|shares|counted)[:[] ]] ||
-        fail "unknown expectation: $line"
+    [[ $line =~ ^${keys}[:[] ]] || fail "unknown expectation: $line"
 done
+# An expectation that has been reflowed into another line would go unchecked.
+sed -nE '/^(\/\/|!)/!q; p' "$source_file" >opening
+assert_no_match opening "[^/!] $keys(\[.*\])?:"
 field needs
 require "${values[@]}"
 [[ $source_file != *.cc ]] || require c++

@@ -1,5 +1,6 @@
 // Direct and indirect calls, static functions, recursion and cycles, and a call that ends its
-// caller. calls: main=1 leaf=60007 often=1 seldom=1 descend=1 is_even=51 is_odd=50 finish=1 quit=1
+// caller.
+// calls: main=1 leaf=60007 often=1 seldom=1 descend=1 is_even=51 is_odd=50 finish=1 quit=1
 // arcs: often>leaf=60000 seldom>leaf=7 main>often=1 main>seldom=1 descend>descend=30
 // arcs: is_even>is_odd=50 is_odd>is_even=50 finish>quit=1 after_finish>quit=0
 // counted[auto]: leaf

@@ -1,7 +1,8 @@
 // Functions that only libc or the kernel calls keep their counts, under the nearest profiled
-// caller. flags: -pthread calls: visit=20000 initialise=1 routine=4 on_signal=6 at_exit=1
-// release_key=4 arcs: search>visit=20000 main>initialise=1 signal_self>on_signal=6
-// mcountx_outside>routine=4
+// caller.
+// flags: -pthread
+// calls: visit=20000 initialise=1 routine=4 on_signal=6 at_exit=1 release_key=4
+// arcs: search>visit=20000 main>initialise=1 signal_self>on_signal=6 mcountx_outside>routine=4
 #include "scenario.h"
 
 #include <search.h>

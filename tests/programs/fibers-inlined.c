@@ -1,6 +1,9 @@
 // A switch of fibers inside an inlined function leaves its host with the time and calls that
-// follow. needs: pg only: -finstrument-functions calls: pause_fiber=3 resume_fiber=4 mark=7 arcs:
-// worker>mark=3 scheduler>mark=4 worker>pause_fiber=3
+// follow.
+// needs: pg
+// only: -finstrument-functions
+// calls: pause_fiber=3 resume_fiber=4 mark=7
+// arcs: worker>mark=3 scheduler>mark=4 worker>pause_fiber=3
 #include "scenario.h"
 
 #include <ucontext.h>

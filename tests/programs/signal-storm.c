@@ -1,4 +1,4 @@
-// Profiled handlers interrupt a loop of calls: on its stack, and on alternate stacks both below and
+// Profiled handlers interrupt a loop of calls, on its stack, and on alternate stacks both below and
 // above it. No call is lost on either side.
 // calls: on_alarm=300 in_handler=3000 on_nested=300
 // arcs: on_alarm>in_handler=3000

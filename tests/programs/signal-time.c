@@ -1,5 +1,7 @@
 // A handler's time is its own, wherever its stack lies, and the interrupted function keeps the
-// rest. calls: on_signal=3 interrupted=3 arcs: interrupted>on_signal=3
+// rest.
+// calls: on_signal=3 interrupted=3
+// arcs: interrupted>on_signal=3
 #include "scenario.h"
 
 enum { STACK = 1 << 16 };

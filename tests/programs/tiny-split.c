@@ -1,5 +1,5 @@
-// Functions too short to time still get their shares: 1 to 3 by construction, plus the same cost
-// for each call, and next to nothing for the loop that calls them.
+// Functions too short to time still get their shares. The work is 1 to 3, plus the same cost for
+// each call, and the loop that calls them does next to none.
 // needs: native sampler
 // shares[auto]: one_part=13-40 three_parts=55-85 loop=0-12
 // counted[auto]: one_part three_parts
