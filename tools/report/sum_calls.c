@@ -122,8 +122,7 @@ static int compare_calls(const void *left, const void *right)
     return a->caller != b->caller ? order(a->caller, b->caller) : order(a->callee, b->callee);
 }
 
-// The first `counted` rows have their counts already.
-static void add_call_costs(struct report *report, size_t counted)
+static void add_call_costs(struct report *report)
 {
     const struct node *nodes = report->nodes.rows;
     size_t *group_of = xcalloc(report->nodes.count, sizeof *group_of); // the row plus 1
@@ -136,7 +135,7 @@ static void add_call_costs(struct report *report, size_t counted)
             continue;
         struct call_sum *sum = &report->calls.rows[group_of[i] - 1];
         sum->total += outermost[i] ? nodes[i].total : 0;
-        if (group_of[i] > counted)
+        if (!arcs_apply(report, nodes[i].function))
             add_calls(&sum->calls, nodes[i].calls);
     }
     free(outermost);
@@ -154,6 +153,6 @@ void sum_calls(struct report *report)
         size_t row = call_row(report, caller, arc->callee);
         add_calls(&report->calls.rows[row].calls, arc->calls);
     }
-    add_call_costs(report, report->calls.count);
+    add_call_costs(report);
     TABLE_SORT(report->calls, compare_calls);
 }
