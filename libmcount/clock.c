@@ -89,8 +89,7 @@ static uint64_t advance(struct mcx_state *thread, struct mcx_counter *counter, u
 
 static struct mcx_counter *current_account(struct mcx_state *thread)
 {
-    if (thread->top == thread->resumer) {
-        thread->resumer = NULL;
+    if (thread->top->slot == MCX_UNKNOWN_CALLER) {
         thread->jumped = true;
         mcx_clock_set_fast_limit(thread);
     }

@@ -32,9 +32,8 @@ struct mcx_state {
         struct mcx_counter cpu; // nanoseconds, up to the last check
         uint64_t last_gap;      // what the running slow path has charged
     } clock;
-    struct mcx_counter since_jump;   // ticks whose owner is not known yet
-    struct mcx_counter doubtful;     // ticks charged to a frame that proved to have been left
-    const struct mcx_frame *resumer; // is not running, though a resumed fiber's return uncovers it
+    struct mcx_counter since_jump; // ticks whose owner is not known yet
+    struct mcx_counter doubtful;   // ticks charged to a frame that proved to have been left
     unsigned unchecked_jumps;
     bool jumped;      // control has left the top frame without returning
     unsigned tracing; // how many of `traces` are in use

@@ -60,6 +60,9 @@ uintptr_t mcx_arch_call_target(uintptr_t return_address, uintptr_t lowest);
 // that has an unwind table.
 bool mcx_arch_is_signal_return(uintptr_t pc);
 
+// A signal handler's third argument, given the registers with which it returns. May not be mapped.
+const void *mcx_arch_signal_context(const struct mcx_registers *registers);
+
 // The interrupted code's registers, from a signal handler's third argument.
 struct mcx_registers mcx_arch_signal_registers(const void *context);
 

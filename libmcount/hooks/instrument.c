@@ -25,8 +25,10 @@ static bool is_inlined_into(const struct mcx_frame *frame, const struct mcx_site
 {
     if (frame->slot != slot || !frame->path->callee->instrumented)
         return false;
-    if (frame->link && (frame->from != from || (site->code_start == site->callee->start &&
-                                                site->code_start != frame->link->site->code_start)))
+    // An adopted frame has no link.
+    uintptr_t host = frame->link ? frame->link->site->code_start : frame->path->callee->start;
+    bool own_code = site->code_start == site->callee->start;
+    if (frame->link ? frame->from != from || (own_code && site->code_start != host) : own_code)
         return false;
     for (; frame && frame->slot == slot; frame = mcx_stack_below(frame))
         if (frame->link && frame->link->site == site)
@@ -124,14 +126,36 @@ TIMING static void enter_slowly(uintptr_t function, uintptr_t from, uintptr_t pc
 }
 
 // Recursion may have left dead frames of the same function, which lie below the stack pointer.
+// Those under an adopted call are another fiber's.
 static struct mcx_frame *frame_of(const struct mcx_state *thread, uintptr_t function, uintptr_t sp)
 {
     struct mcx_frame *frame = thread->top;
-    while (frame &&
-           (frame->path->callee->instrumented != function ||
-            (thread->jumped && frame->slot + MCX_WORD + frame->path->callee->return_gap < sp)))
-        frame = mcx_stack_below(frame);
-    return frame;
+    for (; frame && frame->slot != MCX_UNKNOWN_CALLER; frame = mcx_stack_below(frame)) {
+        const struct mcx_callee *callee = frame->path->callee;
+        if (callee->instrumented == function &&
+            !(thread->jumped && frame->slot + MCX_WORD + callee->return_gap < sp))
+            return frame;
+    }
+    return NULL;
+}
+
+// After a jump, a frame of the same function may be another fiber's, so the real stack decides.
+static void leave_by_walk(struct mcx_state *thread, struct mcx_callee *callee,
+                          const struct mcx_registers *registers, bool frame_is_gone)
+{
+    bool inlined = !frame_is_gone && is_in_host(thread, callee, registers->pc);
+    enum mcx_trace_start start = frame_is_gone || inlined ? MCX_FROM_RETURN : MCX_FROM_ENTRY;
+    mcx_stack_leave_stranger(thread, registers, start, callee);
+
+    // An inlined call's frame has its host's slot, and so has been taken for live.
+    const uintptr_t slot = thread->top->slot;
+    struct mcx_frame *frame = thread->top;
+    for (; inlined && frame && frame->slot == slot; frame = mcx_stack_below(frame)) {
+        if (frame->path->callee == callee) {
+            mcx_stack_leave(thread, frame);
+            return;
+        }
+    }
 }
 
 TIMING static void exit_slowly(uintptr_t function, uintptr_t from, uintptr_t pc, uintptr_t sp,
@@ -142,17 +166,11 @@ TIMING static void exit_slowly(uintptr_t function, uintptr_t from, uintptr_t pc,
         return;
     mcx_clock_charge(thread);
     struct mcx_frame *frame = frame_of(thread, function, sp);
-    if (frame) {
+    const struct mcx_registers registers = {mcx_is_stub(pc) ? mcx_stub_target(pc) : pc, sp, fp, 0};
+    if (frame && !(MCX_ARCH_HAS_PG && thread->jumped && frame->path->callee->unwindable))
         mcx_stack_leave(thread, frame);
-    } else {
-        struct mcx_callee *callee = mcx_callee_for(thread, function, true);
-        // If the function has jumped to the hook, its frame is gone already.
-        bool in_caller = pc == from || is_in_host(thread, callee, pc);
-        const struct mcx_registers registers = {mcx_is_stub(pc) ? mcx_stub_target(pc) : pc, sp, fp,
-                                                0};
-        mcx_stack_leave_stranger(thread, &registers, in_caller ? MCX_FROM_RETURN : MCX_FROM_ENTRY,
-                                 callee);
-    }
+    else // A function may jump to its hook, which then has the same return address.
+        leave_by_walk(thread, mcx_callee_for(thread, function, true), &registers, pc == from);
     mcx_clock_discount(thread);
 }
 
@@ -228,7 +246,7 @@ INLINE bool enter_quickly(uintptr_t from, struct mcx_registers caller)
         return enter_timed(thread, link, slot, from);
 
     struct mcx_frame *frame = thread->free;
-    if (UNLIKELY(!frame->next))
+    if (UNLIKELY(!frame->next || thread->jumped))
         return false;
     mcx_arch_add(&link->counted.value, 1);
     push(thread, frame, top, link, slot, from, top->account, MCX_NOT_TIMED);
@@ -245,6 +263,8 @@ INLINE bool exit_quickly(uintptr_t function)
         return false;
     if (UNLIKELY(frame->start != MCX_NOT_TIMED))
         return exit_timed(thread, frame);
+    if (UNLIKELY(thread->jumped))
+        return false;
     mcx_stack_drop(thread, frame);
     return true;
 }

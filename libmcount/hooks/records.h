@@ -127,6 +127,10 @@ struct mcx_link {
 
 #define MCX_NOT_TIMED UINT64_MAX
 
+// The slot of a frame that stands for a resumed call's callers. No fast path gets past it, and to
+// find it on top is as good as seeing a jump.
+#define MCX_UNKNOWN_CALLER 1
+
 // An entry of the shadow stack. It serves accounting only: the program never depends on it.
 struct mcx_frame {
     uint64_t start; // the thread's own time, or MCX_NOT_TIMED

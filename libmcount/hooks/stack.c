@@ -93,8 +93,6 @@ static void pop(struct mcx_state *thread)
 
 void mcx_stack_unwind_to(struct mcx_state *thread, const struct mcx_frame *frame)
 {
-    if (thread->resumer && thread->resumer->depth >= frame->depth)
-        thread->resumer = NULL;
     if (thread->top != frame)
         mcx_clock_doubt(thread);
     while (thread->top->depth > frame->depth)
@@ -103,11 +101,10 @@ void mcx_stack_unwind_to(struct mcx_state *thread, const struct mcx_frame *frame
 
 void mcx_stack_adopt(struct mcx_state *thread, uintptr_t slot, struct mcx_callee *callee)
 {
-    const struct mcx_frame *below = thread->top;
-    struct mcx_path *path = mcx_path_to(thread, below->path, callee);
+    struct mcx_path *path = mcx_path_to(thread, thread->top->path, callee);
     mcx_clock_doubt(thread);
-    if (path && mcx_stack_push(thread, slot, path, true, NULL, 0))
-        thread->resumer = below;
+    if (path && mcx_stack_push(thread, MCX_UNKNOWN_CALLER, &thread->root, false, NULL, 0))
+        mcx_stack_push(thread, slot, path, true, NULL, 0);
 }
 
 void mcx_stack_leave(struct mcx_state *thread, struct mcx_frame *frame)

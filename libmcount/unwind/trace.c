@@ -23,6 +23,8 @@ struct walk {
     struct mcx_sighting *sighting;
     struct mcx_unwinder unwinder;
     uintptr_t inner_start; // of the frame before this one
+    bool interrupted;      // this frame's pc is no return address
+    bool past_signal;
 };
 
 static void add(struct mcx_trace *trace, struct mcx_callee *callee)
@@ -32,15 +34,24 @@ static void add(struct mcx_trace *trace, struct mcx_callee *callee)
         trace->callees[trace->count++] = callee;
 }
 
+static bool is_in_counting_hook(const struct mcx_image *module, uintptr_t pc)
+{
+    return IN_SECTION(mcountx_counted, pc) ||
+           (module && pc >= module->anchor && pc < module->anchor_end);
+}
+
+static bool is_in_hook(const struct mcx_image *module, uintptr_t pc)
+{
+    return is_in_counting_hook(module, pc) || IN_SECTION(mcountx_timed, pc);
+}
+
 static bool sample_is_in_hook(struct walk *walk, const struct mcx_image *module, uintptr_t pc,
                               bool innermost)
 {
-    bool counting = IN_SECTION(mcountx_counted, pc) ||
-                    (module && pc >= module->anchor && pc < module->anchor_end);
-    if (!counting && !IN_SECTION(mcountx_timed, pc))
+    if (!is_in_hook(module, pc))
         return false;
-    // A program's signal handler that has interrupted a hook ends the walk before it comes here.
-    walk->sighting->where = counting && innermost ? MCX_IN_COUNTING_HOOK : MCX_IN_TIMING_HOOK;
+    walk->sighting->where =
+        innermost && is_in_counting_hook(module, pc) ? MCX_IN_COUNTING_HOOK : MCX_IN_TIMING_HOOK;
     return true;
 }
 
@@ -102,23 +113,39 @@ static bool visit(struct walk *walk, struct mcx_callee *callee, uintptr_t start,
     return trace->count == trace->capacity;
 }
 
+// The interrupted code may be half way through a hook, so the shadow stack knows best, unless a
+// jump has left it behind. Returns whether the walk goes on.
+static bool cross_signal_frame(struct walk *walk)
+{
+    enum { REGISTERS_WITHIN = 512 };
+    walk->past_signal = walk->interrupted = true;
+    if (!walk->thread->jumped)
+        return false;
+    const void *context = mcx_arch_signal_context(&walk->unwinder.registers);
+    uintptr_t word;
+    if (!mcx_cfi_load(&walk->unwinder, (uintptr_t)context, &word) ||
+        !mcx_cfi_load(&walk->unwinder, (uintptr_t)context + REGISTERS_WITHIN, &word))
+        return false;
+    walk->unwinder.registers = mcx_arch_signal_registers(context);
+    return true;
+}
+
 // Returns whether the walk goes on.
 static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
 {
     struct mcx_registers *registers = &walk->unwinder.registers;
-    bool interrupted = innermost && start == MCX_FROM_SAMPLE;
+    bool interrupted = walk->interrupted;
+    walk->interrupted = false;
     uintptr_t pc = interrupted ? registers->pc : registers->pc - 1;
     struct mcx_image *module = walk->sighting ? mcx_module_at_without_lock(pc) : mcx_module_at(pc);
-    if (walk->sighting && sample_is_in_hook(walk, module, pc, innermost))
+    if (walk->past_signal ? is_in_hook(module, pc)
+                          : walk->sighting && sample_is_in_hook(walk, module, pc, innermost))
         return false;
 
     struct mcx_fde fde;
     bool described = module && mcx_fde_find(&module->unwind, pc, &fde);
-    if (described ? fde.signal_frame : mcx_arch_is_signal_return(registers->pc)) {
-        // The interrupted code may be half way through a hook, so the shadow stack knows best.
-        walk->trace->frame = walk->thread->top;
-        return false;
-    }
+    if (described ? fde.signal_frame : mcx_arch_is_signal_return(registers->pc))
+        return cross_signal_frame(walk);
     struct mcx_callee *callee = described ? mcx_callee_in(walk->thread, fde.start) : NULL;
     if (described && !callee && module->hooked)
         callee = mcx_callee_adopt(walk->thread, fde.start);
@@ -126,7 +153,7 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
     if (!described)
         return interrupted && mcx_cfi_step_frameless(&walk->unwinder);
 
-    if (!innermost)
+    if (!innermost && !interrupted)
         add_tail_caller(walk, &fde);
     walk->inner_start = fde.start;
     bool stepped = mcx_cfi_step(&walk->unwinder, &fde, pc);
@@ -145,8 +172,11 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
 static void walk_from(struct walk *walk, struct mcx_registers registers, enum mcx_trace_start start)
 {
     walk->unwinder.registers = registers;
+    walk->interrupted = start == MCX_FROM_SAMPLE;
     for (int steps = 0; steps < MOST_STEPS && step(walk, start, steps == 0); steps++)
         continue;
+    if (walk->past_signal && !walk->trace->frame && !walk->trace->stranger)
+        walk->trace->frame = walk->thread->top;
 }
 
 // The profiled function that `word` could be a return address into.
@@ -186,7 +216,7 @@ static MCX_NOINLINE void rescue(struct walk *walk, uintptr_t sp)
 void mcx_trace(struct mcx_state *thread, const struct mcx_registers *registers,
                enum mcx_trace_start start, struct mcx_trace *trace, struct mcx_sighting *sighting)
 {
-    struct walk walk = {thread, trace, sighting, {*registers, 0, 0}, 0};
+    struct walk walk = {thread, trace, sighting, {*registers, 0, 0}, 0, false, false};
     walk.unwinder.readable_page = (uintptr_t)&walk / MCX_SMALLEST_PAGE;
     walk_from(&walk, *registers, start);
     if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM && !trace->frame &&

@@ -92,10 +92,13 @@ assert_true_times() {
     [[ ${MCOUNTX_CLOCK-} == wall ]] ||
         assert_between "$(total_time)" "$low * 0.97 - 0.011" "$cpu_time * 1.03 + 0.006" "the total"
     [[ -f truth ]] || return 0
+    awk 'FILENAME == "arcs.tsv" { found["calls:" $1 ">" $2] += $3; next }
+        />/ && found[$1] != $2 { print $1, "is", found[$1] + 0, "not", $2 }' \
+        FS='\t' arcs.tsv FS=' ' truth >wrong-arcs
+    assert_empty wrong-arcs
     while read -r name amount; do
         case $name in
-        total) ;;
-        calls:*\>*) [[ $name =~ :(.*)\>(.*) ]] && assert_arc "${BASH_REMATCH[@]:1}" "$amount" ;;
+        total | calls:*\>*) ;;
         calls:*) assert_calls "${name#calls:}=$amount" ;;
         *) assert_self_time "$name" "$amount / 1e9" ;;
         esac

@@ -220,6 +220,11 @@ bool mcx_arch_is_signal_return(uintptr_t pc)
            mcx_sys_readable(pc + INSTRUCTION) && instruction_at(pc + INSTRUCTION) == 0xd4000001;
 }
 
+const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+{
+    return (const void *)(registers->sp + sizeof(siginfo_t));
+}
+
 struct mcx_registers mcx_arch_signal_registers(const void *context)
 {
     const mcontext_t *saved = &((const ucontext_t *)context)->uc_mcontext;

@@ -64,6 +64,12 @@ bool mcx_arch_is_signal_return(uintptr_t pc)
     return false;
 }
 
+const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+{
+    (void)registers;
+    return NULL;
+}
+
 struct mcx_registers mcx_arch_signal_registers(const void *context)
 {
     (void)context;

@@ -30,6 +30,14 @@ bool mcx_arch_is_signal_return(uintptr_t pc)
             mcx_same_bytes((const void *)pc, plain, sizeof plain - 1));
 }
 
+// Without SA_SIGINFO, the frame holds only the signal and the registers.
+const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+{
+    if (code_is(registers->pc, "\x58"))
+        return (const void *)(registers->sp + WORD - offsetof(ucontext_t, uc_mcontext));
+    return (const void *)(registers->sp + 3 * WORD + sizeof(siginfo_t));
+}
+
 struct mcx_registers mcx_arch_signal_registers(const void *context)
 {
     const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;

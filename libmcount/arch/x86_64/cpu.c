@@ -16,6 +16,11 @@ bool mcx_arch_is_signal_return(uintptr_t pc)
     return pc == (uintptr_t)mcx_arch_signal_return;
 }
 
+const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+{
+    return (const void *)registers->sp;
+}
+
 struct mcx_registers mcx_arch_signal_registers(const void *context)
 {
     const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;
