@@ -30,6 +30,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/hooks/exclusions.c libmcount/hooks/exclusions.h \
 	libmcount/hooks/guess.c libmcount/hooks/guess.h \
 	libmcount/hooks/instrument.c libmcount/hooks/instrument.h \
+	libmcount/hooks/instrument_slow.c libmcount/hooks/instrument_slow.h \
 	libmcount/hooks/layout.h \
 	libmcount/hooks/loader_calls.c libmcount/hooks/loader_calls.h \
 	libmcount/hooks/paths.c libmcount/hooks/paths.h \

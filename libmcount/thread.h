@@ -35,7 +35,8 @@ struct mcx_state {
     struct mcx_counter since_jump; // ticks whose owner is not known yet
     struct mcx_counter doubtful;   // ticks charged to a frame that proved to have been left
     unsigned unchecked_jumps;
-    bool jumped;      // control has left the top frame without returning
+    bool jumped; // control has left the top frame without returning
+    bool by_longjmp;
     unsigned tracing; // how many of `traces` are in use
     struct mcx_callee *traces[3][MCX_LONGEST_TRACE];
 

@@ -140,12 +140,22 @@ void mcx_stack_land(struct mcx_state *thread, struct mcx_path *account)
 {
     if (!thread->jumped)
         return;
-    thread->jumped = false;
+    thread->jumped = thread->by_longjmp = false;
     MCX_SIGNAL_FENCE();
     uint64_t ticks = thread->since_jump.value;
     mcx_arch_add(&thread->since_jump.value, -ticks);
     mcx_arch_add(&account->ticks.value, ticks);
     mcx_clock_set_fast_limit(thread);
+}
+
+void mcx_stack_land_on_top(struct mcx_state *thread)
+{
+    // No function that calls setjmp is inlined, so a longjmp has left those that are.
+    const struct mcx_frame *frame = thread->top;
+    while (thread->by_longjmp && mcx_stack_below(frame) && frame->caller->slot == frame->slot)
+        frame = frame->caller;
+    mcx_stack_unwind_to(thread, frame);
+    mcx_stack_land(thread, frame->account);
 }
 
 void mcx_stack_jump(struct mcx_state *thread)
@@ -173,6 +183,7 @@ void mcx_stack_leap(struct mcx_state *thread, const struct mcx_registers *regist
     if (thread->jumped && !(same_stack && top_seems_live(thread, registers->sp)))
         mcx_stack_catch_up(thread, registers);
     mcx_stack_jump(thread);
+    thread->by_longjmp = same_stack;
     mcx_clock_discount(thread);
 }
 
@@ -184,7 +195,7 @@ void mcx_stack_catch_up(struct mcx_state *thread, const struct mcx_registers *re
     if (mcx_is_stub(caller.pc))
         caller.pc = mcx_stub_target(caller.pc);
     mcx_stack_locate(thread, &caller, MCX_FROM_RETURN, caller.sp - 1);
-    mcx_stack_land(thread, thread->top->account);
+    mcx_stack_land_on_top(thread);
 }
 
 void mcx_stack_leave_stranger(struct mcx_state *thread, const struct mcx_registers *registers,

@@ -65,6 +65,9 @@ struct mcx_path *mcx_stack_locate(struct mcx_state *thread, const struct mcx_reg
 // After a jump: gives the time since then to `account`, now that the top frame is a live one.
 void mcx_stack_land(struct mcx_state *thread, struct mcx_path *account);
 
+// The same, once a walk has made the running function's frame the top one.
+void mcx_stack_land_on_top(struct mcx_state *thread);
+
 // Control is about to leave the top frame without returning.
 void mcx_stack_jump(struct mcx_state *thread);
 

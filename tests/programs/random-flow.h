@@ -141,7 +141,7 @@ void guard(int caller, int depth, const landing *back)
     const landing here = {&target};
     arcs[caller][ID_guard]++;
     if (sigsetjmp(target, 0) == 0)
-        plain[choose(4)](ID_guard, depth + 1, &here);
+        inlined(ID_guard, depth, &here);
     wander(ID_guard, depth, back);
 }
 
