@@ -45,9 +45,10 @@ static bool is_in_host(struct mcx_state *thread, const struct mcx_callee *callee
     return host && host->instrumented && host != callee;
 }
 
-static struct mcx_path *locate(struct mcx_state *thread, const struct mcx_site *site,
-                               const struct mcx_registers *registers, uintptr_t slot,
-                               uintptr_t from)
+// Inline, as the walk is what takes most of a hook's stack.
+static inline __attribute__((always_inline)) struct mcx_path *
+locate(struct mcx_state *thread, const struct mcx_site *site, const struct mcx_registers *registers,
+       uintptr_t slot, uintptr_t from)
 {
     bool inlined =
         site->code_start != site->callee->start && is_in_host(thread, site->callee, registers->pc);

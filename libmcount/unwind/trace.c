@@ -115,7 +115,7 @@ static bool visit(struct walk *walk, struct mcx_callee *callee, uintptr_t start,
 
 // The interrupted code may be half way through a hook, so the shadow stack knows best, unless a
 // jump has left it behind. Returns whether the walk goes on.
-static bool cross_signal_frame(struct walk *walk)
+static MCX_NOINLINE bool cross_signal_frame(struct walk *walk)
 {
     enum { REGISTERS_WITHIN = 512 };
     walk->past_signal = walk->interrupted = true;
@@ -169,9 +169,8 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
     return !visit(walk, callee, fde.start, redirected);
 }
 
-static void walk_from(struct walk *walk, struct mcx_registers registers, enum mcx_trace_start start)
+static void walk_on(struct walk *walk, enum mcx_trace_start start)
 {
-    walk->unwinder.registers = registers;
     walk->interrupted = start == MCX_FROM_SAMPLE;
     for (int steps = 0; steps < MOST_STEPS && step(walk, start, steps == 0); steps++)
         continue;
@@ -204,8 +203,9 @@ static MCX_NOINLINE void rescue(struct walk *walk, uintptr_t sp)
             continue;
         tries++;
         uintptr_t caller_sp = sp + MCX_WORD;
-        walk_from(walk, (struct mcx_registers){word, caller_sp, caller_sp + callee->frame_size, 0},
-                  MCX_FROM_RETURN);
+        walk->unwinder.registers =
+            (struct mcx_registers){word, caller_sp, caller_sp + callee->frame_size, 0};
+        walk_on(walk, MCX_FROM_RETURN);
         if (walk->trace->frame)
             return;
         *walk->sighting = failed;
@@ -218,7 +218,7 @@ void mcx_trace(struct mcx_state *thread, const struct mcx_registers *registers,
 {
     struct walk walk = {thread, trace, sighting, {*registers, 0, 0}, 0, false, false};
     walk.unwinder.readable_page = (uintptr_t)&walk / MCX_SMALLEST_PAGE;
-    walk_from(&walk, *registers, start);
+    walk_on(&walk, start);
     if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM && !trace->frame &&
         !sighting->place.module && thread->top != &thread->root_frame)
         rescue(&walk, registers->sp);
