@@ -51,10 +51,17 @@ static bool open_source(struct file *file, const char *path, const char *directo
     return file_open(file, path, MAX_SOURCE_SIZE, error);
 }
 
+// As compilers count them, a line ends at LF, CR LF or CR.
+static const char *end_of_line(const char *at, const char *file_end)
+{
+    while (at < file_end && *at != '\n' && *at != '\r')
+        at++;
+    return at;
+}
+
 static const char *line_text(const char *start, const char *end)
 {
     size_t length = (size_t)(end - start);
-    length -= length > 0 && end[-1] == '\r';
     return intern_and_free(xstrndup(start, length < MAX_LINE_LENGTH ? length : MAX_LINE_LENGTH));
 }
 
@@ -74,13 +81,13 @@ static void list_lines(struct lister *lister, const struct file *file, const str
             sum++;
         if (picked == end)
             return;
-        const char *newline = memchr(at, '\n', (size_t)(file_end - at));
+        const char *line_end = end_of_line(at, file_end);
         bool sampled = sum < end && sum->line == line;
         if (line + margin >= picked->line)
-            TABLE_APPEND(lister->listing->lines, path, line,
-                         line_text(at, newline ? newline : file_end), sampled ? sum->self : 0,
-                         sampled ? sum->total : 0);
-        at = newline ? newline + 1 : file_end;
+            TABLE_APPEND(lister->listing->lines, path, line, line_text(at, line_end),
+                         sampled ? sum->self : 0, sampled ? sum->total : 0);
+        at = line_end + (line_end < file_end);
+        at += at < file_end && *line_end == '\r' && *at == '\n';
     }
 }
 
