@@ -19,8 +19,7 @@ const char *mcx_loss_text(uint64_t kind)
         [MCX_LOSS_CALLS] = "calls were not counted",
         [MCX_LOSS_MEMORY] = "requests for memory failed",
         [MCX_LOSS_STUBS] = "call sites were not timed, as the return stubs ran out",
-        [MCX_LOSS_REDIRECTION] =
-            "call sites were not timed, as a shadow stack or a signature guards returns",
+        [MCX_LOSS_REDIRECTION] = "call sites were not timed, as their return addresses are guarded",
         [MCX_LOSS_CONTEXTS] = "call paths were cut short at the limit on contexts",
         [MCX_LOSS_SAMPLER] = "threads could not be sampled",
         [MCX_LOSS_REGION_ENDS] = "region ends had no beginning",

@@ -158,7 +158,7 @@ enum mcx_loss_kind {
     MCX_LOSS_CALLS,        // calls not recorded at all, for want of memory
     MCX_LOSS_MEMORY,       // allocations that failed
     MCX_LOSS_STUBS,        // call sites left untimed because the return stubs ran out
-    MCX_LOSS_REDIRECTION,  // call sites left untimed by a shadow stack or a signed return
+    MCX_LOSS_REDIRECTION,  // call sites left untimed because their returns are guarded
     MCX_LOSS_CONTEXTS,     // call paths cut short at the context limit
     MCX_LOSS_SAMPLER,      // threads that could not be sampled
     MCX_LOSS_REGION_ENDS,  // region ends that had no beginning

@@ -29,6 +29,9 @@ bool mcx_arch_call_libc(void (*function)(void *), void *argument);
 // False under a hardware shadow stack, which forbids changing a return address.
 bool mcx_arch_can_redirect(void);
 
+// Whether the code at a return address reads that address back from the stack, once returned to.
+bool mcx_arch_checks_return(uintptr_t return_address);
+
 // Corrects `registers` for anything that the compiler did around a hook's call without a word in
 // the unwind tables.
 void mcx_arch_fix_hook_registers(struct mcx_registers *registers, int hook);

@@ -47,6 +47,10 @@ uintptr_t mcx_stub_for(uintptr_t target, uintptr_t function)
         if (mcx_stub_targets[next - 1] == target && stubs[next - 1].function == function)
             return address_of(next - 1);
 
+    if (mcx_arch_checks_return(target)) {
+        mcx_lose(MCX_LOSS_REDIRECTION);
+        return 0;
+    }
     uint32_t number = take_number(mcx_arch_is_signal_return(target));
     if (number >= MCX_STUB_COUNT) {
         mcx_lose(MCX_LOSS_STUBS);

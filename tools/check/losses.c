@@ -18,8 +18,9 @@ static const struct remedy {
          "The program has very many call sites. Callers got the time of these calls.",
          "Use -finstrument-functions, which needs no stubs, or profile fewer files."},
     [MCX_LOSS_REDIRECTION] = {"shadow-stack", SEVERITY_WARNING,
-                              "The CPU guards return addresses, so -pg cannot see returns.",
-                              "Use -finstrument-functions, or turn the shadow stack off."},
+                              "A shadow stack, a signature or speculative load hardening guards "
+                              "return addresses, so -pg cannot see returns.",
+                              "Use -finstrument-functions, or turn the guard off."},
     [MCX_LOSS_CONTEXTS] = {"contexts", SEVERITY_WARNING,
                            "The program has very many call paths: inclusive times are low.",
                            "Rely on self times and counts, or profile fewer files."},

@@ -122,7 +122,8 @@ void check_coverage(struct findings *findings, struct subject *subject)
           "%.1f%% of the run was under no profiled function", 100 * part);
     figure(findings, "outside_share", part);
     if (large) {
-        cause(findings, "It went to start-up, to a main or threads without hooks, or to idle "
+        cause(findings, "It went to start-up, to a main or threads that are not timed or have no "
+                        "hooks, or to idle "
                         "OpenMP workers. gprof shows it as " MCX_OUTSIDE_SYMBOL ".");
         fix(findings, "Compile that code with hooks too; for OpenMP, set OMP_WAIT_POLICY=passive.");
     }

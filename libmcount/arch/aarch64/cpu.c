@@ -39,6 +39,12 @@ bool mcx_arch_can_redirect(void)
     return x16;
 }
 
+bool mcx_arch_checks_return(uintptr_t return_address)
+{
+    (void)return_address;
+    return false;
+}
+
 void mcx_arch_fix_hook_registers(struct mcx_registers *registers, int hook)
 {
     (void)registers, (void)hook;

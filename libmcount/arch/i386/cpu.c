@@ -19,6 +19,12 @@ bool mcx_arch_may_have_return_gap(const struct mcx_callee *callee, uintptr_t gap
     return false;
 }
 
+bool mcx_arch_checks_return(uintptr_t return_address)
+{
+    (void)return_address;
+    return false;
+}
+
 // Handlers return to the vDSO, or to libc if there is none. Both have the same code.
 bool mcx_arch_is_signal_return(uintptr_t pc)
 {

@@ -10,6 +10,23 @@ bool mcx_arch_may_have_return_gap(const struct mcx_callee *callee, uintptr_t gap
     return false;
 }
 
+// Speculative load hardening follows each call with `mov -8(%rsp), %reg` and `sar $63, %reg`, and
+// wrecks the stack pointer if it finds another address there.
+bool mcx_arch_checks_return(uintptr_t return_address)
+{
+    enum { REACH = 40 };
+    const uintptr_t end = return_address + REACH;
+    if (!mcx_sys_readable(return_address & -(uintptr_t)WORD) ||
+        !mcx_sys_readable(end & -(uintptr_t)WORD))
+        return false;
+    bool loads = false, shifts = false;
+    for (const uint8_t *at = (const uint8_t *)return_address; (uintptr_t)at + 5 <= end; at++) {
+        loads |= load_opcode_size(at) && (at[2] & 0xc7) == 0x44 && at[3] == 0x24 && at[4] == 0xf8;
+        shifts |= (at[0] | 1) == 0x49 && at[1] == 0xc1 && at[2] >= 0xf8 && at[3] == 63;
+    }
+    return loads && shifts;
+}
+
 bool mcx_arch_is_signal_return(uintptr_t pc)
 {
     // libc's has an unwind table that says so.
