@@ -16,8 +16,9 @@ bool mcx_arch_checks_return(uintptr_t return_address)
 {
     enum { REACH = 40 };
     const uintptr_t end = return_address + REACH;
-    if (!mcx_sys_readable(return_address & -(uintptr_t)WORD) ||
-        !mcx_sys_readable(end & -(uintptr_t)WORD))
+    // A fiber's first function may have any word for a return address.
+    if (!mcx_module_at(return_address) ||
+        (end % MCX_ARCH_PAGE_SIZE < REACH && !mcx_sys_readable(end - end % MCX_ARCH_PAGE_SIZE)))
         return false;
     bool loads = false, shifts = false;
     for (const uint8_t *at = (const uint8_t *)return_address; (uintptr_t)at + 5 <= end; at++) {
