@@ -51,6 +51,7 @@ sum_column() {
 
 # assert_calls FUNCTION=COUNT...
 assert_calls() {
+    # shellcheck disable=SC2034 # for fail
     local pair measured=
     for pair; do
         assert_equal "$(calls "${pair%=*}")" "${pair##*=}" "the count of calls to ${pair%=*}"

@@ -39,7 +39,7 @@ KEEP void descend(int depth)
 
 int main(void)
 {
-    const int jumps = 100000 * stretch();
+    const int jumps = stretched(100000);
     for (int i = 0; i < jumps; i++)
         descend(30);
     state_calls("leave", jumps);

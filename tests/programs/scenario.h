@@ -74,10 +74,10 @@ HELPER void spin(long turns)
 #define FOR_MS(ms)                                                                                 \
     for (const int64_t end_ = thread_ns() + (ms)*INT64_C(1000000); thread_ns() < end_;)
 
-// A factor for work that is judged by samples: see tests/look-twice.
-HELPER int stretch(void)
+// For an amount of work that is judged by samples: see tests/look-twice.
+HELPER int stretched(int amount)
 {
-    return getenv("STRETCH") ? 8 : 1;
+    return getenv("STRETCH") ? 8 * amount : amount;
 }
 
 // Returns the CPU time that it took, in nanoseconds.

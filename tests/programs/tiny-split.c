@@ -29,7 +29,7 @@ KEEP unsigned long three_parts(unsigned long value)
 KEEP void loop(void)
 {
     unsigned long value = 3;
-    FOR_MS (800 * stretch())
+    FOR_MS (stretched(800))
         for (int i = 0; i < 5000; i++)
             value = three_parts(one_part(value));
 }

@@ -16,7 +16,7 @@ KEEP void changes_pace(int ms)
 KEEP void rarely_slow(int n)
 {
     if (n % 4000 == 3999)
-        burn(20 * stretch());
+        burn(stretched(20));
     EFFECT();
 }
 
@@ -38,6 +38,6 @@ int main(void)
         slow_in_library(0);
     }
     for (int i = 0; i < 10; i++)
-        changes_pace(10 * stretch());
-    slow_in_library(100 * stretch());
+        changes_pace(stretched(10));
+    slow_in_library(stretched(100));
 }

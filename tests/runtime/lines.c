@@ -11,7 +11,7 @@ KEEP void two_lines(void)
     char text[400];
     int64_t own = 0, library = 0;
     // Rounds of uneven length, so that they cannot keep step with the sampler.
-    for (int round = 0; own + library < INT64_C(800000000) * stretch(); round++) {
+    for (int round = 0; own + library < stretched(800) * INT64_C(1000000); round++) {
         const int64_t start = thread_ns();
         SPIN(200000 + round % 17 * 30000); // the line of its own
         const int64_t middle = thread_ns();

@@ -23,7 +23,7 @@ KEEP void calls(int count)
 
 KEEP void get_hot(void)
 {
-    FOR_MS (40 * stretch())
+    FOR_MS (stretched(40))
         calls(HOT);
 }
 
@@ -41,7 +41,7 @@ KEEP void system_calls(void)
     const struct timespec moment = {0, 1000};
     sigset_t all;
     sigfillset(&all);
-    FOR_MS (100 * stretch()) {
+    FOR_MS (stretched(100)) {
         calls(5000);
         CHECK(nanosleep(&moment, NULL) == 0);
         CHECK(ppoll(NULL, 0, &moment, NULL) == 0);
@@ -58,7 +58,7 @@ KEEP void long_reads(void)
     static char buffer[8 << 20];
     const int file = open("/dev/zero", O_RDONLY);
     calls(HOT);
-    FOR_MS (60 * stretch())
+    FOR_MS (stretched(60))
         CHECK(read(file, buffer, sizeof buffer) == sizeof buffer);
 }
 

@@ -14,7 +14,7 @@ KEEP void land(void)
 {
     if (!setjmp(back))
         leave();
-    burn(200 * stretch());
+    burn(stretched(200));
 }
 
 int main(void)

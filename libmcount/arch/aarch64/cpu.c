@@ -203,7 +203,7 @@ bool mcx_arch_may_jump_through(const struct mcx_site *site, uintptr_t word)
     const struct mcx_callee *callee = site->callee;
     for (uintptr_t at = callee->start; at < callee->end; at += INSTRUCTION) {
         uintptr_t target = instruction_at(at) >> 26 == 0x05 ? branch_target(at) : 0; // b
-        if (mcx_may_be_plt_entry(site, target, PLT_START) &&
+        if (target && mcx_may_be_plt_entry(site, target, PLT_START) &&
             loads_word(target, target + PLT_START, word))
             return true;
     }

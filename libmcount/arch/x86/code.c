@@ -131,7 +131,7 @@ bool mcx_arch_may_jump_through(const struct mcx_site *site, uintptr_t word)
             return true;
         bool jump = *opcode == 0xe9 || (opcode[-1] == 0x0f && *opcode >> 4 == 8);
         uintptr_t target = jump ? displaced(at + 1) : 0;
-        if (mcx_may_be_plt_entry(site, target, PLT_ENTRY) &&
+        if (target && mcx_may_be_plt_entry(site, target, PLT_ENTRY) &&
             has_jump_through(target, target + PLT_ENTRY, word))
             return true;
     }
