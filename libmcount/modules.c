@@ -88,16 +88,25 @@ static struct mcx_image *add_library(const char *name, uintptr_t bias, const Elf
 #ifdef DLFO_STRUCT_HAS_EH_DBASE
 enum { SEARCH_LOCKS = false };
 
+// Apart from its caller, so that the large struct is off the stack before the module is read.
+static MCX_NOINLINE const struct link_map *find_object(uintptr_t address,
+                                                       const ElfW(Ehdr) * *header)
+{
+    struct dl_find_object object;
+    if (_dl_find_object((void *)address, &object) != 0)
+        return NULL;
+    *header = object.dlfo_map_start;
+    return object.dlfo_link_map;
+}
+
 static void ask_loader(void *argument)
 {
     struct search *search = argument;
-    struct dl_find_object object;
-    if (_dl_find_object((void *)search->address, &object) != 0)
-        return;
-    const ElfW(Ehdr) *header = object.dlfo_map_start;
-    if (mcx_same_bytes(header, ELFMAG, SELFMAG))
+    const ElfW(Ehdr) * header;
+    const struct link_map *map = find_object(search->address, &header);
+    if (map && mcx_same_bytes(header, ELFMAG, SELFMAG))
         search->found =
-            add_library(object.dlfo_link_map->l_name, object.dlfo_link_map->l_addr,
+            add_library(map->l_name, map->l_addr,
                         (const void *)((const char *)header + header->e_phoff), header->e_phnum);
 }
 #else
