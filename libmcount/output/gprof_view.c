@@ -58,7 +58,7 @@ static void find_owners(struct view *view)
         }
         view->owners[i] = context->parent == MCX_NONE ? MCX_NONE : view->owners[context->parent];
         view->stand_ins[view->stand_in_count++] =
-            (struct stand_in){context->function, view->owners[i], mcx_max(context->calls, 1)};
+            (struct stand_in){context->function, view->owners[i], context->calls};
     }
 }
 
@@ -197,9 +197,13 @@ static bool write_adopted_arc(const struct view *view, const struct mcx_arc *arc
     struct mcx_dealer dealer = {arc->calls, 0};
     for (; end < view->stand_in_count && all[end].function == arc->caller; end++)
         dealer.weight += all[end].weight;
+    // A path that only a sample has seen gets none, unless all are such.
+    bool evenly = dealer.weight == 0;
+    dealer.weight = evenly ? end - first : dealer.weight;
     bool any = false;
     for (size_t i = first; i < end; i++)
-        any |= write_arc(view, all[i].owner, 0, arc->callee, mcx_deal(&dealer, all[i].weight));
+        any |= write_arc(view, all[i].owner, 0, arc->callee,
+                         mcx_deal(&dealer, evenly ? 1 : all[i].weight));
     return write_arc(view, MCX_NONE, 0, arc->callee, dealer.amount) || any;
 }
 
