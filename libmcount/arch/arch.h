@@ -149,8 +149,10 @@ bool mcx_arch_patch_jump(struct mcx_range code, struct mcx_range targets, struct
 typedef bool mcx_copier(void *to, uintptr_t from, size_t size);
 bool mcx_arch_is_signal_return(uintptr_t pc, mcx_copier *copy_if_mapped);
 
-// A signal handler's third argument, given the registers with which it returns. May not be mapped.
-const void *mcx_arch_signal_context(const struct mcx_registers *registers);
+// The addresses at which a signal frame keeps the interrupted code's registers, given those with
+// which the handler returns. They may not be mapped. 0 stands for a register that the CPU lacks.
+struct mcx_registers mcx_arch_signal_places(const struct mcx_registers *registers,
+                                            mcx_copier *copy_if_mapped);
 
 // The interrupted code's registers, from a signal handler's third argument.
 struct mcx_registers mcx_arch_signal_registers(const void *context);

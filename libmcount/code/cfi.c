@@ -32,20 +32,29 @@ static bool load_copy(const struct mcx_unwinder *unwinder, uintptr_t address, ui
     return true;
 }
 
+// Adds the pages up to `address` to those that are known to be stack, if all can be read. A guard
+// page ends this, so it does not lead on to the stack of a thread that may be ending.
+static bool reach(struct mcx_range *stack, uintptr_t address)
+{
+    enum { FURTHEST = 32 * MCX_SMALLEST_PAGE };
+    const uintptr_t own_page =
+        (uintptr_t)__builtin_frame_address(0) & -(uintptr_t)MCX_SMALLEST_PAGE;
+    while (address - stack->end < FURTHEST &&
+           (stack->end == own_page || mcx_sys_readable(stack->end)))
+        stack->end += MCX_SMALLEST_PAGE;
+    return mcx_range_holds(*stack, address, MCX_WORD);
+}
+
 bool mcx_cfi_load(struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *value)
 {
-    uintptr_t page = address / MCX_SMALLEST_PAGE;
-    if (address % MCX_WORD || page == 0)
+    if (address % MCX_WORD || address < MCX_SMALLEST_PAGE)
         return false;
-    // A wrong table can lead off the stack, to memory that another thread is unmapping.
-    if (address - unwinder->registers.sp + MCX_SMALLEST_PAGE >= MCX_LARGEST_FRAME)
-        return mcx_sys_peek(value, address, sizeof *value);
     if (unwinder->copy)
         return address % MCX_WORD == unwinder->copy->range.start % MCX_WORD &&
                load_copy(unwinder, address, value);
-    if (page != unwinder->readable_page && !mcx_sys_readable(address))
-        return false;
-    unwinder->readable_page = page;
+    // Another thread may be unmapping whatever is not this stack, so the kernel reads that.
+    if (!reach(&unwinder->stack, address))
+        return mcx_sys_peek(value, address, sizeof *value);
     *value = *(const uintptr_t *)address;
     return true;
 }
@@ -161,6 +170,17 @@ bool mcx_cfi_step_frameless(struct mcx_unwinder *unwinder)
     registers->pc = mcx_arch_plain_address(registers->link);
     registers->link = 0;
     return registers->pc != 0;
+}
+
+bool mcx_cfi_step_signal(struct mcx_unwinder *unwinder, mcx_copier *copy_code)
+{
+    struct mcx_registers *registers = &unwinder->registers;
+    const struct mcx_registers places = mcx_arch_signal_places(registers, copy_code);
+    registers->link = 0;
+    return mcx_cfi_load(unwinder, places.pc, &registers->pc) &&
+           mcx_cfi_load(unwinder, places.sp, &registers->sp) &&
+           mcx_cfi_load(unwinder, places.fp, &registers->fp) &&
+           (!places.link || mcx_cfi_load(unwinder, places.link, &registers->link));
 }
 
 bool mcx_cfi_slot_rule(const struct mcx_fde_index *index, uintptr_t pc, struct mcx_slot_rule *rule,

@@ -16,12 +16,18 @@ struct mcx_stack_copy {
 
 struct mcx_unwinder {
     struct mcx_registers registers;
-    uintptr_t slot;          // where the last step found the return address, or 0 if in a register
-    uintptr_t readable_page; // the last that was tried
+    uintptr_t slot;         // where the last step found the return address, or 0 if in a register
+    struct mcx_range stack; // the pages from the first stack pointer up that have proved readable
     const struct mcx_stack_copy *copy; // to read in place of the stack, or NULL
 };
 
-// Reads a word of the stack, if it is there.
+static inline struct mcx_unwinder mcx_unwinder_at(const struct mcx_registers *registers)
+{
+    const uintptr_t page = registers->sp & -(uintptr_t)MCX_SMALLEST_PAGE;
+    return (struct mcx_unwinder){.registers = *registers, .stack = {page, page}};
+}
+
+// Reads the word at any address, if it is there. A walk reads the program's data in no other way.
 bool mcx_cfi_load(struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *value);
 
 // `pc` is the address to look up: inside the call, unless the frame was interrupted.
@@ -29,6 +35,9 @@ bool mcx_cfi_step(struct mcx_unwinder *unwinder, const struct mcx_fde *fde, uint
 
 // The step for code that has not touched the stack since it was called, as in a PLT.
 bool mcx_cfi_step_frameless(struct mcx_unwinder *unwinder);
+
+// The step from a signal trampoline to the code that was interrupted.
+bool mcx_cfi_step_signal(struct mcx_unwinder *unwinder, mcx_copier *copy_code);
 
 // Where the code at `pc` keeps its return address. False if that takes more than such a rule.
 // `gap` is how far below the CFA it ends.

@@ -8,6 +8,7 @@
 
 struct mcx_contents {
     struct mcx_range range;    // what was loaded from its file
+    struct mcx_range holes[4]; // unmapped pages between its segments
     struct mcx_range identity; // bytes that tell it from another module at the same address
     uint64_t fingerprint;      // of those
     bool permanent;

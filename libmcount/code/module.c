@@ -8,6 +8,8 @@ enum { HEADERS_SIZE = 960 };
 static void read_extent(struct mcx_module *module, const ElfW(Phdr) * segments, size_t count)
 {
     struct mcx_range *readable = &module->contents.range, *code = module->code;
+    struct mcx_range *holes = module->contents.holes, *hole = holes;
+    const uintptr_t page = MCX_SMALLEST_PAGE;
     ElfW(Phdr) segment;
     module->range.start = UINTPTR_MAX;
     for (size_t i = 0; i < count; i++) {
@@ -16,6 +18,9 @@ static void read_extent(struct mcx_module *module, const ElfW(Phdr) * segments, 
             segment.p_type != PT_LOAD)
             continue;
         const uintptr_t start = module->bias + segment.p_vaddr, end = start + segment.p_memsz;
+        const struct mcx_range gap = {(module->range.end + page - 1) & -page, start & -page};
+        if (gap.start && gap.start < gap.end && hole < holes + MCX_COUNT_OF(module->contents.holes))
+            *hole++ = gap;
         module->range.start = (uintptr_t)mcx_min(module->range.start, start);
         module->range.end = (uintptr_t)mcx_max(module->range.end, end);
         if (segment.p_offset == 0)
@@ -25,7 +30,7 @@ static void read_extent(struct mcx_module *module, const ElfW(Phdr) * segments, 
         if (segment.p_flags & PF_X && code < module->code + MCX_COUNT_OF(module->code))
             *code++ = (struct mcx_range){start, end};
     }
-    readable->start = module->range.start & -(uintptr_t)MCX_SMALLEST_PAGE;
+    readable->start = module->range.start & -page;
 }
 
 static void read_build_id(struct mcx_module *module, uintptr_t start, size_t size)

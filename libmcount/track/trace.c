@@ -165,17 +165,8 @@ static bool visit_framed(struct walk *walk)
 // jump has left it behind. Returns whether the walk goes on.
 static MCX_NOINLINE bool cross_signal_frame(struct walk *walk)
 {
-    enum { REGISTERS_WITHIN = 512 };
     walk->past_signal = walk->interrupted = true;
-    if (!walk->thread->stack.jumped)
-        return false;
-    const void *context = mcx_arch_signal_context(&walk->unwinder.registers);
-    uintptr_t word;
-    if (!mcx_cfi_load(&walk->unwinder, (uintptr_t)context, &word) ||
-        !mcx_cfi_load(&walk->unwinder, (uintptr_t)context + REGISTERS_WITHIN, &word))
-        return false;
-    walk->unwinder.registers = mcx_arch_signal_registers(context);
-    return true;
+    return walk->thread->stack.jumped && mcx_cfi_step_signal(&walk->unwinder, mcx_copy_code);
 }
 
 // The part of a step that has the unwind table's entry on the stack.
@@ -200,6 +191,9 @@ static MCX_NOINLINE bool step_in_module(struct walk *walk, enum mcx_trace_start 
     walk->inner_start = fde.start;
     bool stepped = mcx_cfi_step(&walk->unwinder, &fde, pc);
     const uintptr_t stub = stepped && mcx_is_stub(registers->pc) ? registers->pc : 0;
+    // A stale word may point at a stub that has not been handed out.
+    if (stub && !mcx_stub_target(stub))
+        return false;
     if (stub && mcx_is_mark(stub)) {
         if (!(innermost && start == MCX_FROM_ENTRY) && function != mcx_stub_function(registers->pc))
             add(walk->trace, function, registers->pc);
@@ -252,7 +246,6 @@ static MCX_NOINLINE void rescue(struct walk *walk, uintptr_t sp)
     const uintptr_t end = (uintptr_t)mcx_min(walk->thread->stack.top->slot, sp + LONGEST_SCAN);
     uintptr_t word;
     for (int tries = 0; sp < end && tries < MOST_TRIES; sp += MCX_WORD) {
-        walk->unwinder.registers.sp = sp;
         if (!mcx_cfi_load(&walk->unwinder, sp, &word))
             return;
         const struct mcx_function *function = mcx_function_around(word - 1);
@@ -276,8 +269,8 @@ void mcx_trace(const struct mcx_thread *thread, const struct mcx_registers *regi
     struct walk walk = {.thread = thread,
                         .trace = trace,
                         .sighting = sighting,
-                        .unwinder = {*registers, 0, 0, sighting ? sighting->copy : NULL}};
-    walk.unwinder.readable_page = (uintptr_t)&walk / MCX_SMALLEST_PAGE;
+                        .unwinder = mcx_unwinder_at(registers)};
+    walk.unwinder.copy = sighting ? sighting->copy : NULL;
     walk_on(&walk, start);
     if (sighting)
         sighting->reached = walk.unwinder.registers.sp;
@@ -298,7 +291,7 @@ struct mcx_path *mcx_trace_path(struct mcx_records *records, struct mcx_path *ba
 
 bool mcx_may_be_in_handler(const struct mcx_registers *registers)
 {
-    struct mcx_unwinder unwinder = {.registers = *registers};
+    struct mcx_unwinder unwinder = mcx_unwinder_at(registers);
     for (int steps = 0; steps < MOST_STEPS && MCX_ARCH_HAS_PG; steps++) {
         const uintptr_t pc = (unwinder.registers.pc = mcx_real_return(unwinder.registers.pc)) - 1;
         const struct mcx_module *module = mcx_module_at_without_lock(pc);

@@ -1,4 +1,4 @@
-// The runtime's unwinder agrees with libgcc's, and no table or register makes it fault.
+// The runtime's unwinder agrees with libgcc's. tests/fuzz/unwinder.c shows that it never faults.
 #include "libmcount/code/cfi.h"
 #include "libmcount/code/modules.h"
 #include "tests/unit/support.h"
@@ -26,7 +26,7 @@ static KEEP void compare_walks(void)
 {
     void *expected[MOST_FRAMES];
     const int count = backtrace(expected, MOST_FRAMES);
-    struct mcx_unwinder unwinder = {.registers = MCX_CALLER_REGISTERS()};
+    struct mcx_unwinder unwinder = mcx_unwinder_at(&MCX_CALLER_REGISTERS());
     assert_in_range(count, 5, MOST_FRAMES - 1);
     for (int i = 1; i < count; i++) {
         assert_ptr_equal(unwinder.registers.pc, expected[i]);
@@ -91,7 +91,7 @@ struct copy {
     size_t size;
 };
 
-static void make_copy(struct copy *copy, bool permanent)
+static void make_copy(struct copy *copy)
 {
     enum { GUARD = MCX_ARCH_PAGE_SIZE };
     const struct mcx_fde_index *real = &mcx_executable->unwind;
@@ -106,8 +106,7 @@ static void make_copy(struct copy *copy, bool permanent)
     memcpy(copy->bytes, (const void *)real->base, end - real->base);
 
     const uintptr_t start = (uintptr_t)copy->bytes;
-    copy->contents =
-        (struct mcx_contents){.range = {start, start + copy->size}, .permanent = permanent};
+    copy->contents = (struct mcx_contents){.range = {start, start + copy->size}};
     copy->index = (struct mcx_fde_index){.contents = &copy->contents};
     assert_true(mcx_contents_identify(&copy->contents, (struct mcx_range){start, start + 64}));
     mcx_fde_index_from_header(&copy->index, start, 12 + 8 * real->count);
@@ -119,34 +118,11 @@ static uintptr_t start_in(const struct copy *copy, size_t entry)
     return copy->index.base + (uintptr_t)(intptr_t)mcx_executable->unwind.places[entry].start;
 }
 
-TEST(damaged_tables_and_wild_registers_cause_no_fault)
-{
-    struct copy copy;
-    uintptr_t stack[64];
-    size_t steps = 0;
-    make_copy(&copy, true);
-    for (int round = 0; round < 40000; round++) {
-        const size_t damaged = random_below(&seed, copy.size);
-        copy.bytes[damaged] ^= round % 16 ? 0 : (uint8_t)random_bits(&seed);
-        stack[round % 64] = round % 3 ? (uintptr_t)random_size(&seed, 64) : (uintptr_t)&stack[32];
-        const uintptr_t pc =
-            start_in(&copy, random_below(&seed, copy.index.count)) + (unsigned)round % 40;
-        struct mcx_unwinder unwinder = {
-            {pc, round % 5 ? (uintptr_t)stack : stack[round % 64], stack[round % 64], 0},
-            0,
-            0,
-            NULL};
-        struct mcx_fde fde;
-        steps += mcx_fde_find(&copy.index, pc, &fde) && mcx_cfi_step(&unwinder, &fde, pc);
-    }
-    assert_true(steps > 1000 || !MCX_ARCH_HAS_PG);
-}
-
 TEST(a_library_that_has_gone_is_not_touched)
 {
     struct copy copy;
     struct mcx_fde fde;
-    make_copy(&copy, false);
+    make_copy(&copy);
     assert_true(mcx_fde_find(&copy.index, start_in(&copy, 1), &fde));
     assert_ptr_equal(fde.start, start_in(&copy, 1));
     assert_true(mcx_contents_are_loaded(&copy.contents));
@@ -162,7 +138,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_frame_is_walked_as_libgcc_does),
-        cmocka_unit_test(damaged_tables_and_wild_registers_cause_no_fault),
         cmocka_unit_test(a_library_that_has_gone_is_not_touched),
     };
     mcx_modules_start();

@@ -222,9 +222,14 @@ void mcx_arch_repeat_call(void *context, long number)
     (void)context, (void)number;
 }
 
-const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+struct mcx_registers mcx_arch_signal_places(const struct mcx_registers *registers,
+                                            mcx_copier *copy_if_mapped)
 {
-    return (const void *)(registers->sp + sizeof(siginfo_t));
+    const uintptr_t saved = registers->sp + sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext);
+    (void)copy_if_mapped;
+    return (struct mcx_registers){
+        saved + offsetof(mcontext_t, pc), saved + offsetof(mcontext_t, sp),
+        saved + offsetof(mcontext_t, regs[29]), saved + offsetof(mcontext_t, regs[30])};
 }
 
 struct mcx_registers mcx_arch_signal_registers(const void *context)

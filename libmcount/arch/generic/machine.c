@@ -66,10 +66,11 @@ bool mcx_arch_is_signal_return(uintptr_t pc, mcx_copier *copy_if_mapped)
     return false;
 }
 
-const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+struct mcx_registers mcx_arch_signal_places(const struct mcx_registers *registers,
+                                            mcx_copier *copy_if_mapped)
 {
-    (void)registers;
-    return NULL;
+    (void)registers, (void)copy_if_mapped;
+    return (struct mcx_registers){0, 0, 0, 0};
 }
 
 struct mcx_registers mcx_arch_signal_registers(const void *context)

@@ -39,11 +39,16 @@ bool mcx_arch_is_signal_return(uintptr_t pc, mcx_copier *copy_if_mapped)
 }
 
 // Without SA_SIGINFO, the frame holds only the signal and the registers.
-const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+struct mcx_registers mcx_arch_signal_places(const struct mcx_registers *registers,
+                                            mcx_copier *copy_if_mapped)
 {
-    if (code_is(registers->pc, "\x58"))
-        return (const void *)(registers->sp + WORD - offsetof(ucontext_t, uc_mcontext));
-    return (const void *)(registers->sp + 3 * WORD + sizeof(siginfo_t));
+    enum { POP_EAX = 0x58 };
+    uint8_t first;
+    uintptr_t saved = registers->sp + WORD;
+    if (!copy_if_mapped(&first, registers->pc, 1) || first != POP_EAX)
+        saved += 2 * WORD + sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext.gregs);
+    return (struct mcx_registers){saved + REG_EIP * WORD, saved + REG_ESP * WORD,
+                                  saved + REG_EBP * WORD, 0};
 }
 
 struct mcx_registers mcx_arch_signal_registers(const void *context)

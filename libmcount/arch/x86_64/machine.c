@@ -38,9 +38,14 @@ bool mcx_arch_is_signal_return(uintptr_t pc, mcx_copier *copy_if_mapped)
     return pc == (uintptr_t)mcx_arch_signal_return;
 }
 
-const void *mcx_arch_signal_context(const struct mcx_registers *registers)
+struct mcx_registers mcx_arch_signal_places(const struct mcx_registers *registers,
+                                            mcx_copier *copy_if_mapped)
 {
-    return (const void *)registers->sp;
+    const uintptr_t saved = registers->sp + offsetof(ucontext_t, uc_mcontext.gregs);
+    (void)copy_if_mapped;
+    return (struct mcx_registers){saved + REG_RIP * sizeof(greg_t),
+                                  saved + REG_RSP * sizeof(greg_t),
+                                  saved + REG_RBP * sizeof(greg_t), 0};
 }
 
 struct mcx_registers mcx_arch_signal_registers(const void *context)
