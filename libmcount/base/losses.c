@@ -25,3 +25,11 @@ void mcx_losses_reset(void)
     amounts[MCX_LOSS_MEMORY] = 0;
     amounts[MCX_LOSS_REGION_ENDS] = 0;
 }
+
+void mcx_losses_forked(void)
+{
+    for (int kind = 0; kind < MCX_LOSS_KINDS; kind++)
+        if (kind != MCX_LOSS_STUBS && kind != MCX_LOSS_REDIRECTION && kind != MCX_LOSS_PATCHING &&
+            kind != MCX_LOSS_PARALLEL)
+            amounts[kind] = 0;
+}

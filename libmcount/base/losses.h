@@ -12,4 +12,7 @@ void mcx_losses_put_back(enum mcx_loss_kind kind, uint64_t amount);
 // Forgets losses of past events. Those that still affect new data stay.
 void mcx_losses_reset(void);
 
+// A child has new records and threads, so it keeps only the losses that concern the code.
+void mcx_losses_forked(void);
+
 #endif

@@ -59,7 +59,7 @@ static void start_afresh(void)
     mcx_output_lock_forked();
     mcx_signal_forked();
     mcx_threads_forget();
-    mcx_losses_reset();
+    mcx_losses_forked();
     mcx_baseline_start(mcx_recording->paused);
     mcx_history_start();
     mcx_claim_forked();

@@ -17,15 +17,23 @@ static char reserve[4 << 20] __attribute__((aligned(64)));
 
 static int finished_pid, ending_pid;
 
+// Standard error is the program's. It gets a line only if counts are missing, or something that the
+// user has asked for. The report and mcountx-check tell of every loss.
 static bool is_worth_a_line(const struct mcx_profile *profile, uint64_t kind)
 {
-    // A thread that cannot be sampled times every call instead, and loses only its lines.
-    if (kind == MCX_LOSS_SAMPLER)
+    switch (kind) {
+    case MCX_LOSS_CALLS:
+    case MCX_LOSS_MEMORY:
+    case MCX_LOSS_REGION_ENDS:
+    case MCX_LOSS_REGION_OPENS:
+    case MCX_LOSS_REGIONS:
+    case MCX_LOSS_MULTIPLEXED:
+        return true;
+    case MCX_LOSS_SAMPLER:
         return profile->run.flags & MCX_RUN_LINES;
-    if (kind == MCX_LOSS_PARALLEL)
+    default:
         return false;
-    // Nothing is missing, and all of it may be in its right place.
-    return kind != MCX_LOSS_JUMPS && kind != MCX_LOSS_SAMPLES && kind != MCX_LOSS_USER_SAMPLES;
+    }
 }
 
 static void tell_losses(const struct mcx_profile *profile)

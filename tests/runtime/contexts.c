@@ -2,6 +2,8 @@
 // paths than any profile could hold.
 #include "../programs/scenario.h"
 
+#include <sys/wait.h>
+
 KEEP void shared(const char *caller, int ms)
 {
     if (ms)
@@ -73,6 +75,9 @@ int main(int argc, char **argv)
     if (argc > 1 && strcmp(argv[1], "explode") == 0) {
         a_left();
         a_right();
+        if (fork() == 0)
+            _exit(0);
+        wait(NULL);
     }
     cheap();
     costly();
