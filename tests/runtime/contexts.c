@@ -2,8 +2,6 @@
 // paths than any profile could hold.
 #include "../programs/scenario.h"
 
-#include <sys/wait.h>
-
 KEEP void shared(const char *caller, int ms)
 {
     if (ms)
