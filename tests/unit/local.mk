@@ -14,7 +14,6 @@ tests_unit_losses_SOURCES = tests/unit/losses.c tools/check/findings.c tools/che
 tests_unit_losses_CPPFLAGS = $(AM_CPPFLAGS)
 tests_unit_losses_LDADD = $(unit_libraries)
 tests_unit_text_LDADD = $(unit_libraries)
-tests_unit_text_LDFLAGS = -Wl,--wrap=dlopen
 
 check_PROGRAMS += tests/unit/subtract
 TESTS += tests/unit/subtract

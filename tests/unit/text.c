@@ -79,15 +79,6 @@ TEST(a_filter_takes_more_than_a_pipe_holds)
     free(input);
 }
 
-// The linker sends the tools' dlopen here.
-static bool hide_libraries;
-void *__real_dlopen(const char *name, int flags);
-void *__wrap_dlopen(const char *name, int flags);
-void *__wrap_dlopen(const char *name, int flags)
-{
-    return hide_libraries ? NULL : __real_dlopen(name, flags);
-}
-
 TEST(only_mangled_names_change)
 {
     const char *raw[] = {"f", "_Zbroken", "_ZN1a1bEi", "_Z1fv\nx", "_Z1gv.isra.0"};
@@ -98,14 +89,6 @@ TEST(only_mangled_names_change)
         assert_owned(readable[i], expected[i]);
 }
 
-TEST(demangling_falls_back_on_a_filter_and_then_on_raw_names)
-{
-    hide_libraries = true;
-    only_mangled_names_change(state);
-    setenv("PATH", "/nonexistent", 1);
-    assert_owned(demangle("_Z1fv"), "_Z1fv");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,7 +97,7 @@ int main(void)
         cmocka_unit_test(terminals_get_no_controls),
         cmocka_unit_test(a_filter_takes_more_than_a_pipe_holds),
         cmocka_unit_test(only_mangled_names_change),
-        cmocka_unit_test(demangling_falls_back_on_a_filter_and_then_on_raw_names),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

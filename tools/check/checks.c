@@ -1,6 +1,6 @@
 #include "tools/check/checks.h"
 
-#include <string.h>
+#include "tools/common/accuracy.h"
 
 static const struct {
     const char *name;
@@ -22,17 +22,6 @@ static const struct {
 double gprof_total(const struct mcx_gmon *gmon)
 {
     return gmon->histogram_count ? share(gmon->ticks, gmon->histograms[0].rate) : 0;
-}
-
-// `gprof -s` drops our mark but keeps our rates, and our bins, which are narrower than glibc's.
-static bool is_ours(const struct mcx_gmon *gmon)
-{
-    const struct mcx_gmon_histogram *first = gmon->histograms;
-    for (size_t i = 0; gmon->histogram_count && i < MCX_METRICS; i++)
-        if (first->high - first->low == 2 && first->rate == mcx_metrics[i].rate &&
-            strcmp(first->unit, mcx_metrics[i].unit) == 0)
-            return true;
-    return gmon->run_id;
 }
 
 void check_profile(struct findings *findings, const struct input *input, const struct run *run,

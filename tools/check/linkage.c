@@ -21,8 +21,6 @@ static void note_symbol(struct linkage *linkage, const struct mcx_elf_symbol *sy
     linkage->pg_start_up |= is_named(symbol, "__monstartup");
     if (is_named(symbol, MCX_OVERHEAD_SYMBOL))
         linkage->overhead = symbol->address;
-    if (is_named(symbol, "etext"))
-        linkage->text_end = symbol->address;
 }
 
 static bool note_table(struct linkage *linkage, const struct mcx_elf *elf, uint32_t type)

@@ -11,7 +11,6 @@ struct linkage {
     bool instrument_hooks; // __cyg_profile_func_enter
     bool pg_start_up;      // linked with -pg
     uint64_t overhead;     // the address of the overhead row's symbol, or 0
-    uint64_t text_end;     // where glibc's histogram ends, or 0
 };
 
 struct linkage linkage_of(const struct binary *program);

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tools/check/checks.h"
@@ -80,11 +81,35 @@ void check_time(struct findings *findings, struct subject *subject)
     figure(findings, "total", gprof_total(gmon));
 }
 
+// Which calls go into gmon.out depends on the symbols, so both must have seen the same ones.
+static uint64_t calls_due(const struct subject *subject)
+{
+    const struct mcx_profile *profile = subject->companion;
+    bool comparable = profile && !subject->other_build && !subject->program->symbols.stripped;
+    for (size_t i = 0; comparable && i < profile->function_count; i++)
+        comparable = profile->functions[i].module != subject->input->module ||
+                     profile->strings[profile->functions[i].name];
+    if (!comparable)
+        return subject->gmon->calls;
+    struct mcx_gmon implied;
+    char *bytes = gmon_from_companion(&implied, subject->input);
+    uint64_t calls = implied.calls;
+    mcx_gmon_free(&implied);
+    free(bytes);
+    return calls;
+}
+
 void check_arcs(struct findings *findings, struct subject *subject)
 {
     const struct mcx_gmon *gmon = subject->gmon;
     const struct mcx_profile *profile = subject->companion;
-    if (gmon->calls) {
+    const uint64_t due = calls_due(subject);
+    if (gmon->calls && gmon->calls != due) {
+        found(findings, SEVERITY_ERROR, "contradicted",
+              "the file has %" PRIu64 " calls, and its companion %" PRIu64, gmon->calls, due);
+        cause(findings, "One of the two was cut short or changed after the run.");
+        fix(findings, "Copy them afresh, or make a matching set with mcountx-report --save=NAME.");
+    } else if (gmon->calls) {
         found_ok(findings, "%s%" PRIu64 " call%s along %zu arc%s",
                  patched_functions(subject) ? "at least " : "", gmon->calls, plural(gmon->calls),
                  gmon->arc_count, plural(gmon->arc_count));

@@ -57,3 +57,13 @@ char *xformat(const char *format, ...)
     va_end(arguments);
     return text;
 }
+
+void buffer_open(struct buffer *buffer)
+{
+    buffer->stream = checked(open_memstream(&buffer->bytes, &buffer->size));
+}
+
+void buffer_close(struct buffer *buffer)
+{
+    checked(fclose(buffer->stream) == 0 ? buffer->bytes : NULL);
+}

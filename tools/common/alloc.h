@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 
 // Zeroed, and never NULL even for a count of 0.
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
@@ -18,5 +19,16 @@ char *xstrndup(const char *text, size_t length) __attribute__((returns_nonnull))
 char *xformat(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *xvformat(const char *format, va_list arguments)
     __attribute__((format(printf, 1, 0), returns_nonnull));
+
+// A stream that writes to memory. Once it is closed, `bytes` ends in a NUL, and is the caller's to
+// free.
+struct buffer {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+};
+
+void buffer_open(struct buffer *buffer);
+void buffer_close(struct buffer *buffer);
 
 #endif

@@ -1,26 +1,22 @@
 #include "tools/common/demangle.h"
 
-#include <dlfcn.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "gmon/text.h"
 #include "tools/common/alloc.h"
 #include "tools/common/filter.h"
 #include "tools/common/short_name.h"
 
-typedef char *demangler(const char *name, char *buffer, size_t *size, int *status);
-
-static demangler *library_demangler(void)
-{
-    void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
-    return library ? (demangler *)dlsym(library, "__cxa_demangle") : NULL;
-}
+// c++filt keeps a symbol's parts on its stack, and a longer one could overflow that.
+enum { LONGEST_SYMBOL = 32768 };
 
 // Rust's older scheme looks like C++, but ends in a hash. Returns what follows that, or NULL.
 static const char *after_rust_hash(const char *raw)
 {
     enum { DIGITS = 16 };
-    for (const char *at = raw; strncmp(raw, "_ZN", 3) == 0 && (at = strstr(at, "17h"));) {
+    for (const char *at = raw; mcx_after(raw, "_ZN") && (at = strstr(at, "17h"));) {
         at += strlen("17h");
         if (strspn(at, "0123456789abcdef") == DIGITS && at[DIGITS] == 'E' &&
             strchr(".", at[DIGITS + 1]))
@@ -29,81 +25,86 @@ static const char *after_rust_hash(const char *raw)
     return NULL;
 }
 
-bool is_rust_symbol(const char *raw)
+bool is_cpp_symbol(const char *raw)
 {
-    return ((strncmp(raw, "_R", 2) == 0 && raw[2] && strchr("CMXYNI", raw[2])) ||
-            after_rust_hash(raw)) &&
-           !strchr(raw, '\n');
+    return mcx_after(raw, "_Z") && !after_rust_hash(raw);
 }
 
 const char *symbol_suffix(const char *raw)
 {
     const char *from = after_rust_hash(raw) ? after_rust_hash(raw) : raw + (*raw == '.');
+    // gcc's name for the type of a coroutine's frame has a dot, which starts no suffix.
+    for (const char *frame; mcx_after(raw, "_Z") && (frame = strstr(from, ".Frame"));)
+        from = frame + 1;
     return from + strcspn(from, ".");
 }
 
-// Without the prefix, a C function named `f` would come back as `float`.
-static bool is_cpp_symbol(const char *raw)
+// c++filt's option for the symbol's language, or NULL if the symbol is not mangled.
+static const char *format_of(const char *raw, bool in_ada_program)
 {
-    return strncmp(raw, "_Z", 2) == 0 && !strchr(raw, '\n') && !is_rust_symbol(raw);
+    if (strlen(raw) > LONGEST_SYMBOL || strpbrk(raw, " \t\n\v\f\r'\"\\"))
+        return NULL;
+    if (mcx_after(raw, "_Z") || mcx_after(raw, "_R"))
+        return "auto";
+    if (mcx_after(raw, "_D"))
+        return "dlang";
+    return in_ada_program && islower((unsigned char)*raw) && strstr(raw, "__") ? "gnat" : NULL;
 }
 
-static void through_filter(const char *const command[], bool (*is_wanted)(const char *),
-                           const char *const raw[], char *readable[], size_t count)
+// The symbols go in as a file of arguments, since c++filt would split its input at non-ASCII bytes.
+static bool demangle_format(const char *format, bool in_ada_program, const char *const raw[],
+                            char *readable[], size_t count)
 {
-    size_t size = 1;
-    for (size_t i = 0; i < count; i++)
-        size += is_wanted(raw[i]) ? strlen(raw[i]) + 1 : 0;
-    if (size == 1)
-        return;
-    char *input = xcalloc(size, 1);
-    char *end = input;
-    for (size_t i = 0; i < count; i++)
-        if (is_wanted(raw[i]))
-            end = stpcpy(stpcpy(end, raw[i]), "\n");
-
-    struct mcx_error ignored;
-    char *output = filter_run(command, input, &ignored);
-    char *rest = output;
-    for (size_t i = 0; i < count && rest && *rest; i++)
-        if (is_wanted(raw[i]))
-            readable[i] = xstrdup(strsep(&rest, "\n"));
-    free(output);
-    free(input);
-}
-
-void demangle_all(const char *const raw[], char *readable[], size_t count)
-{
-    bool any = false;
-    for (size_t i = 0; i < count; i++)
-        any |= is_cpp_symbol(raw[i]);
-    demangler *function = any ? library_demangler() : NULL;
+    struct buffer input;
+    size_t *asked = xcalloc(count, sizeof *asked);
+    size_t asked_count = 0;
+    buffer_open(&input);
     for (size_t i = 0; i < count; i++) {
-        int status;
-        readable[i] =
-            function && is_cpp_symbol(raw[i]) ? function(raw[i], NULL, NULL, &status) : NULL;
+        if (format_of(raw[i], in_ada_program) &&
+            mcx_same(format_of(raw[i], in_ada_program), format)) {
+            fprintf(input.stream, "%s\n", raw[i]);
+            asked[asked_count++] = i;
+        }
     }
-    if (!function)
-        through_filter((const char *[]){"c++filt", NULL}, is_cpp_symbol, raw, readable, count);
-    // The option leaves out Rust's hashes.
-    through_filter((const char *[]){"c++filt", "--no-verbose", NULL}, is_rust_symbol, raw, readable,
-                   count);
+    buffer_close(&input);
+    const char *const command[] = {
+        "c++filt", "--no-verbose", "--no-recurse-limit", "-s", format, "@/dev/stdin", NULL};
+    struct mcx_error ignored;
+    char *output = asked_count ? filter_run(command, input.bytes, &ignored) : xstrdup("");
+    char *rest = output;
+    for (size_t i = 0; i < asked_count && rest && *rest; i++) {
+        const char *name = strsep(&rest, "\n");
+        readable[asked[i]] = *name == '<' && mcx_same(format, "gnat") ? NULL : xstrdup(name);
+    }
+    bool answered = output != NULL;
+    free(output);
+    free(input.bytes);
+    free(asked);
+    return answered;
+}
+
+bool demangle_all(const char *const raw[], char *readable[], size_t count)
+{
+    // Ada's symbols look like C's, except for that of the main program.
+    bool in_ada_program = false;
+    for (size_t i = 0; i < count; i++) {
+        in_ada_program |= mcx_after(raw[i], "_ada_") != NULL;
+        readable[i] = NULL;
+    }
+    bool answered = demangle_format("auto", in_ada_program, raw, readable, count) &&
+                    demangle_format("dlang", in_ada_program, raw, readable, count) &&
+                    demangle_format("gnat", in_ada_program, raw, readable, count);
     for (size_t i = 0; i < count; i++)
         if (!readable[i])
             readable[i] = xstrdup(raw[i]);
-}
-
-char *demangle(const char *raw)
-{
-    char *readable;
-    demangle_all(&raw, &readable, 1);
-    return readable;
+    return answered;
 }
 
 char *brief_name(const char *raw)
 {
     char *stem = xstrndup(raw, (size_t)(symbol_suffix(raw) - raw));
-    char *full = demangle(stem);
+    char *full;
+    demangle_all((const char *[]){stem}, &full, 1);
     char *brief = is_cpp_symbol(stem) ? short_name(full, NAME_BRIEF) : xstrdup(full);
     char *name = xformat("%s%s", brief, symbol_suffix(raw));
     free(brief);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,78 +11,38 @@
 
 #include "tools/common/alloc.h"
 
-// The input waits in a file in memory, so neither side can block the other.
-static int hold_input(const char *input)
+static bool run_helper(const char *const argv[], int input, int output, struct mcx_error *error)
 {
-    int descriptor = memfd_create("input", MFD_CLOEXEC);
-    if (descriptor < 0 ||
-        (dprintf(descriptor, "%s", input) >= 0 && lseek(descriptor, 0, SEEK_SET) == 0))
-        return descriptor;
-    close(descriptor);
-    return -1;
-}
-
-// Returns 0 or an errno value.
-static int start(pid_t *pid, const char *const argv[], const char *input, int output)
-{
-    int held = hold_input(input);
-    if (held < 0)
-        return errno;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, held, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    int failure = posix_spawnp(pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+    pid_t pid;
+    int failure = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environ);
     posix_spawn_file_actions_destroy(&actions);
-    close(held);
-    return failure;
+    if (failure)
+        return mcx_fail(error, "cannot run %s: %s", argv[0], strerror(failure));
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+    return status == 0 || mcx_fail(error, "%s failed", argv[0]);
 }
 
-static char *read_all(int descriptor)
-{
-    char *text = NULL;
-    size_t length = 0;
-    size_t capacity = 0;
-    for (;;) {
-        text = xgrow(text, length + BUFSIZ, &capacity, 1);
-        ssize_t got = read(descriptor, text + length, capacity - length - 1);
-        if (got > 0)
-            length += (size_t)got;
-        else if (got == 0 || errno != EINTR)
-            break;
-    }
-    text[length] = '\0';
-    return text;
-}
-
-static bool succeeded(pid_t pid)
-{
-    int status;
-    while (waitpid(pid, &status, 0) < 0)
-        if (errno != EINTR)
-            return false;
-    return status == 0;
-}
-
+// Both streams are files in memory, so neither side can block the other.
 char *filter_run(const char *const argv[], const char *input, struct mcx_error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
+    int in = memfd_create("input", MFD_CLOEXEC);
+    int out = memfd_create("output", MFD_CLOEXEC);
+    char *text = NULL;
+    if (out < 0 || pwrite(in, input, strlen(input), 0) != (ssize_t)strlen(input)) {
         mcx_fail(error, "cannot run %s: %s", argv[0], strerror(errno));
-        return NULL;
+    } else if (run_helper(argv, in, out, error)) {
+        size_t size = (size_t)lseek(out, 0, SEEK_END);
+        text = xcalloc(size + 1, 1);
+        if (pread(out, text, size, 0) < 0)
+            *text = '\0';
     }
-    pid_t pid = 0;
-    int failure = start(&pid, argv, input, ends[1]);
-    close(ends[1]);
-    char *output = read_all(ends[0]);
-    close(ends[0]);
-    if (failure)
-        mcx_fail(error, "cannot run %s: %s", argv[0], strerror(failure));
-    else if (!succeeded(pid))
-        mcx_fail(error, "%s failed", argv[0]);
-    else
-        return output;
-    free(output);
-    return NULL;
+    close(in);
+    close(out);
+    return text;
 }

@@ -8,9 +8,11 @@
 
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
+#include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/gprof_file.h"
+#include "tools/common/terminal.h"
 
 // Far above any real profile. The readers need a small multiple of a file's size.
 #define PROFILE_SIZE_LIMIT (UINT64_C(1) << 30)
@@ -20,7 +22,10 @@ bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_er
     struct file file;
     if (!file_open(&file, path, PROFILE_SIZE_LIMIT, error))
         return false;
-    bool read = mcx_companion_read(profile, file.bytes, file.size, error);
+    bool read =
+        mcx_companion_read(profile, file.bytes, file.size, error) && is_possible(profile, error);
+    if (!read)
+        mcx_profile_free(profile);
     file_close(&file);
     return read || mcx_fail(error, "%s: %s", path, error->message);
 }
@@ -116,18 +121,16 @@ static void find_library_companion(struct input *input)
     }
 }
 
-static bool make_gmon(struct input *input, struct mcx_error *error)
+char *gmon_from_companion(struct mcx_gmon *gmon, const struct input *input)
 {
-    size_t size = 0;
-    FILE *out = open_memstream(&input->made_gmon, &size);
-    if (out)
-        gprof_file_write(out, &input->companion, input->module, &input->program);
-    if (!out || fclose(out) != 0)
-        return mcx_fail(error, "out of memory");
-    mcx_gmon_free(&input->gmon);
-    input->gmon_file.modified.tv_sec =
-        (time_t)(input->companion.run.written_at_ns / NS_PER_SECOND + 1);
-    return mcx_gmon_read(&input->gmon, input->made_gmon, size, input->program.elf.word, error);
+    struct buffer made;
+    struct mcx_error error;
+    buffer_open(&made);
+    gprof_file_write(made.stream, &input->companion, input->module, &input->program);
+    buffer_close(&made);
+    if (!mcx_gmon_read(gmon, made.bytes, made.size, input->program.elf.word, &error))
+        die("%s: %s", input->companion_path, error.message);
+    return made.bytes;
 }
 
 static bool is_from_other_write(const char *path, uint64_t id)
@@ -194,8 +197,13 @@ bool input_open(struct input *input, const char *program, const char *gmon, stru
         if (input->companion_state == COMPANION_ABSENT && (input->gmon.run_id || missing))
             find_library_companion(input);
     }
-    if (input->mismatch)
-        usable = make_gmon(input, error);
+    if (input->mismatch) {
+        mcx_gmon_free(&input->gmon);
+        input->made_gmon = gmon_from_companion(&input->gmon, input);
+        input->gmon_file.modified.tv_sec =
+            (time_t)(input->companion.run.written_at_ns / NS_PER_SECOND + 1);
+        usable = true;
+    }
     if (!usable)
         input_close(input);
     else if (input->companion_state == COMPANION_MATCHES)

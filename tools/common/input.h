@@ -45,6 +45,9 @@ bool input_open(struct input *input, const char *program, const char *gmon,
                 struct mcx_error *error);
 void input_close(struct input *input);
 
+// Reads the gmon.out that the input's companion implies. Returns its bytes, for the caller to free.
+char *gmon_from_companion(struct mcx_gmon *gmon, const struct input *input);
+
 // A companion file alone. The message starts with the path.
 bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_error *error);
 

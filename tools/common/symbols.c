@@ -103,6 +103,8 @@ void symbols_read(struct symbols *symbols, const struct mcx_elf *elf)
         candidates = xgrow(candidates, count, &capacity, sizeof *candidates);
         candidates[count].length = symbols->stripped ? strlen(raw.name) : 0;
         candidates[count].order = count;
+        if (strcmp(raw.name, "etext") == 0)
+            symbols->text_end = raw.address;
         if (raw.type == STT_FILE)
             unit = *raw.name ? raw.name : NULL;
         if (consider(&candidates[count], elf, &raw, !mcx_gprof_rank(&table, &raw, &memory)))

@@ -19,6 +19,7 @@ struct symbols {
     struct symbol *items;
     size_t count;
     const char **names; // what `aliases` point into
+    uint64_t text_end;  // etext, where glibc's histogram ends; or 0
     bool stripped;      // no .symtab: only exported functions are here
 };
 

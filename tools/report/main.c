@@ -176,7 +176,8 @@ static bool report_once(struct options *options)
     struct load_request input = options->input;
     if (needs_taking(options)) {
         take_profile(&taken, options);
-        input.profile = &taken;
+        input.profiles = &taken;
+        input.profile_count = 1;
     }
     if (!options->only_saving)
         analyse(&after, &input, options);

@@ -43,7 +43,8 @@ static bool take_period(struct watcher *it)
         // The heading and the status say all of this.
         profile.run.flags &= ~(uint64_t)(MCX_RUN_WINDOW | MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED |
                                          MCX_RUN_EXEC | (latest->run.resets ? MCX_RUN_PARTIAL : 0));
-        request.profile = &profile;
+        request.profiles = &profile;
+        request.profile_count = 1;
         analysis_free(&it->shown);
         analyse(&it->shown, &request, it->options);
         it->span = subtracted           ? "in the last"

@@ -15,14 +15,17 @@ struct callgrind {
     TABLE(char) names; // those that have been spelt out, and now go by number
 };
 
+// Readers go by the number, so `owner` keeps apart the functions that share a name.
 static void put_name(struct callgrind *c, const char *field, enum name_space space,
-                     const char *name, const char *suffix)
+                     const char *name, const struct function *owner)
 {
     size_t known = c->names.count;
-    size_t row = TABLE_ENSURE(c->names, KEY(space, (uintptr_t)name, (uintptr_t)suffix), 0);
+    size_t row = TABLE_ENSURE(c->names, KEY(space, (uintptr_t)name, (uintptr_t)owner), 0);
     fprintf(c->out, "%s=(%zu)", field, row + 1);
     if (row == known)
-        fprintf(c->out, " %s%s", name ? one_line(name) : "???", suffix ? suffix : "");
+        fprintf(c->out, " %s%s%s", name ? one_line(name) : "???",
+                owner && owner->kind == FUNCTION_INLINED ? " [inlined]" : "",
+                owner && is_patched(owner) ? " [patched]" : "");
     putc('\n', c->out);
 }
 
@@ -31,9 +34,7 @@ static const struct function *put_function(struct callgrind *c, size_t index, bo
     const struct function *function = report_function(c->report, index);
     put_name(c, callee ? "cob" : "ob", OBJECTS, function->module, NULL);
     put_name(c, callee ? "cfi" : "fl", FILES, function->file, NULL);
-    const char *suffix = is_patched(function) ? " [patched]" : NULL;
-    put_name(c, callee ? "cfn" : "fn", FUNCTIONS, function->name,
-             function->kind == FUNCTION_INLINED ? " [inlined]" : suffix);
+    put_name(c, callee ? "cfn" : "fn", FUNCTIONS, function->name, function);
     return function;
 }
 

@@ -8,6 +8,7 @@
 
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
+#include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
@@ -49,6 +50,9 @@ static void read_bare_gmon(struct loader *loader, struct mcx_profile *profile,
             input->program_error.message);
     if (input->program.symbols.stripped)
         die("%s holds no names, and %s is stripped", input->gmon_path, input->program.path);
+    if (!gmon_fits(&input->gmon, &input->program, &error))
+        die("%s is of another build than %s: %s (run the program again)", input->gmon_path,
+            input->program.path, error.message);
     if (!profile_from_gmon(profile, input, &error))
         die("%s", error.message);
     loader->model->estimated = true;
@@ -142,34 +146,25 @@ static void read_profile(struct loader *loader, const char *file)
 static void read_profiles(struct loader *loader)
 {
     const struct load_request *request = loader->request;
-    if (request->profile)
-        TABLE_APPEND(loader->profiles, .file = "the profile", .profile = *request->profile);
-    else if (request->gmons.count == 0)
+    for (size_t i = 0; i < request->profile_count; i++)
+        TABLE_APPEND(loader->profiles, .file = "the profile", .profile = request->profiles[i]);
+    if (!request->profiles && request->gmons.count == 0)
         read_profile(loader, "gmon.out");
-    for (size_t i = 0; !request->profile && i < request->gmons.count; i++)
+    for (size_t i = 0; !request->profiles && i < request->gmons.count; i++)
         read_profile(loader, request->gmons.rows[i]);
     if (loader->profiles.count == 0)
         die("none of those profiles was finished");
 }
 
-// A file without a build id passes if its functions are where the profile has them.
+// With no build id, a file can stand for a library only if it has that library's name.
 static bool is_build(const struct binary *binary, const struct mcx_profile *profile, size_t module)
 {
-    const char *build_id = profile->strings + profile->modules[module].build_id;
-    if (!binary->path || strcmp(binary->build_id, build_id) != 0)
-        return false;
-    bool confirmed = *build_id || module == 0;
-    for (size_t i = 0; !*build_id && i < profile->function_count; i++) {
-        const struct mcx_function_row *function = &profile->functions[i];
-        if (function->module != module || !profile->strings[function->name] ||
-            function->flags & MCX_FUNCTION_MADE_UP)
-            continue;
-        const struct symbol *symbol = symbols_find(&binary->symbols, function->address);
-        if (!symbol || symbol->address != function->address)
-            return false;
-        confirmed = true;
-    }
-    return confirmed;
+    const struct mcx_module_row *row = &profile->modules[module];
+    struct mcx_error ignored;
+    return binary->path && module_fits(profile, module, binary, &ignored) &&
+           (profile->strings[row->build_id] || module == 0 ||
+            strcmp(file_base_name(binary->path), file_base_name(profile->strings + row->file)) ==
+                0);
 }
 
 static struct module *module_of(struct loader *loader, const struct mcx_profile *profile,
@@ -310,7 +305,7 @@ static void import_profiles(struct loader *loader, size_t ranks)
 
 static void close_loader(struct loader *loader)
 {
-    for (size_t i = 0; !loader->request->profile && i < loader->profiles.count; i++)
+    for (size_t i = 0; !loader->request->profiles && i < loader->profiles.count; i++)
         mcx_profile_free(&loader->profiles.rows[i].profile);
     for (size_t i = 0; i < loader->modules.count; i++) {
         module_close(loader->modules.rows[i]);

@@ -5,9 +5,10 @@
 #include "tools/report/load/import.h"
 
 struct load_request {
-    const char *program;               // NULL: the one that the profiles name, else a.out
-    TABLE(const char *) gmons;         // gmon.out, if there are none
-    const struct mcx_profile *profile; // in place of those, unless NULL
+    const char *program;                // NULL: the one that the profiles name, else a.out
+    TABLE(const char *) gmons;          // gmon.out, if there are none
+    const struct mcx_profile *profiles; // in place of those, unless NULL
+    size_t profile_count;
     struct lookup_options lookup;
     bool use_samples;
     enum definitions definitions;

@@ -67,14 +67,6 @@ static const char *file_with_lines(const struct module *module)
     return has_section(&module->binary, ".gnu_debuglink") ? module->binary.path : NULL;
 }
 
-static bool found_a_line(const struct places *places)
-{
-    for (size_t i = 0; i < places->frames.count; i++)
-        if (places->frames.rows[i].line)
-            return true;
-    return false;
-}
-
 void module_look_up(struct module *module)
 {
     if (module->places.wanted.count == 0 ||
@@ -87,7 +79,7 @@ void module_look_up(struct module *module)
         model_note(module->model,
                    "No lines or inlined functions from %s: %s (install llvm or binutils).", name,
                    error.message);
-    else if (module->sampled && !found_a_line(&module->places))
+    else if (module->sampled && !places_have_lines(&module->places))
         model_note(module->model,
                    "No lines or inlined functions from %s: it has no debug information "
                    "(build it with -g).",

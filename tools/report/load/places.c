@@ -1,5 +1,6 @@
 #include "tools/report/load/places.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +30,17 @@ static void add_frame(struct places *places, const char *symbol, char *position)
     TABLE_APPEND(places->frames, intern(symbol), known ? intern(position) : NULL, known ? line : 0);
 }
 
-// Each address is echoed on a line of its own, and each of its frames takes two more.
+// Takes the next position off the answer. A file's name may hold line breaks.
+static char *take_position(char **answer)
+{
+    char *position = *answer;
+    for (char *line; (line = strsep(answer, "\n")) && *answer; (*answer)[-1] = '\n')
+        if (fnmatch("*:@(+([0-9])|[?])?( [(]discriminator +([0-9])[)])", line, FNM_EXTMATCH) == 0)
+            break;
+    return position;
+}
+
+// Each address is echoed on a line of its own, and each of its frames is a symbol and a position.
 static void parse_answer(struct places *places, char *answer)
 {
     struct place *place = NULL;
@@ -40,7 +51,7 @@ static void parse_answer(struct places *places, char *answer)
             if (place)
                 *place = (struct place){place->address, places->frames.count, 0};
         } else if (place) {
-            add_frame(places, line, strsep(&answer, "\n"));
+            add_frame(places, line, take_position(&answer));
             place->count++;
         }
     }
@@ -49,6 +60,7 @@ static void parse_answer(struct places *places, char *answer)
 static bool ask(struct places *places, const char *file, const char *tool, struct mcx_error *error)
 {
     char *question = xcalloc(BATCH + 1, ADDRESS_SIZE);
+    char *option = xformat("--exe=%s", file); // apart, a name with @ would be a file of options
     bool answered = true;
     for (size_t done = 0; answered && done < places->wanted.count;) {
         progress_show("looking up lines in", file, done, places->wanted.count);
@@ -56,15 +68,24 @@ static bool ask(struct places *places, const char *file, const char *tool, struc
         for (size_t i = 0; i < BATCH && done < places->wanted.count; i++)
             end += snprintf(end, ADDRESS_SIZE + 1, "0x%" PRIx64 "\n",
                             places->wanted.rows[done++].address);
-        const char *const argv[] = {tool, "-a", "-f", "-i", "-e", file, NULL};
+        const char *const argv[] = {tool, "-a", "-f", "-i", option, NULL};
         char *answer = filter_run(argv, question, error);
         answered = answer != NULL;
         parse_answer(places, answer);
         free(answer);
     }
     progress_clear();
+    free(option);
     free(question);
     return answered;
+}
+
+bool places_have_lines(const struct places *places)
+{
+    for (size_t i = 0; i < places->frames.count; i++)
+        if (places->frames.rows[i].line)
+            return true;
+    return false;
 }
 
 bool places_look_up(struct places *places, const char *file, const char *tool,
@@ -72,7 +93,9 @@ bool places_look_up(struct places *places, const char *file, const char *tool,
 {
     if (tool)
         return ask(places, file, tool, error);
-    return ask(places, file, "llvm-addr2line", error) || ask(places, file, "addr2line", error);
+    // LLVM's succeeds even where it cannot read the debug information.
+    bool answered = ask(places, file, "llvm-addr2line", error);
+    return places_have_lines(places) || ask(places, file, "addr2line", error) || answered;
 }
 
 size_t places_get(const struct places *places, uint64_t address, const struct source_frame **frames)

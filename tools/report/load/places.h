@@ -34,6 +34,8 @@ bool places_look_up(struct places *places, const char *file, const char *tool,
 size_t places_get(const struct places *places, uint64_t address,
                   const struct source_frame **frames);
 
+bool places_have_lines(const struct places *places);
+
 void places_free(struct places *places);
 
 #endif

@@ -41,9 +41,7 @@ static const char *clone_suffix(const char *symbol)
 // Debug information gives some inlined C++ functions a plain name, such as max<int>.
 static bool is_cpp(const struct function *function, const char *demangled)
 {
-    if (is_rust_symbol(function->symbol))
-        return false;
-    return mcx_after(function->symbol, "_Z") ||
+    return is_cpp_symbol(function->symbol) ||
            (function->kind == FUNCTION_INLINED && strchr(demangled, '<'));
 }
 
@@ -65,7 +63,7 @@ static const char *with_suffix(const struct function *function, char *name)
 }
 
 // Without their clone suffixes, which some demanglers refuse.
-static char **demangle_functions(const struct model *model)
+static char **demangle_functions(struct model *model)
 {
     const char **raw = xcalloc(model->functions.count, sizeof *raw);
     for (size_t i = 0; i < model->functions.count; i++) {
@@ -73,7 +71,9 @@ static char **demangle_functions(const struct model *model)
         raw[i] = intern_and_free(xstrndup(symbol, (size_t)(clone_suffix(symbol) - symbol)));
     }
     char **demangled = xcalloc(model->functions.count, sizeof *demangled);
-    demangle_all(raw, demangled, model->functions.count);
+    if (!demangle_all(raw, demangled, model->functions.count))
+        model_note(model,
+                   "Names are left mangled, as c++filt could not be run (install binutils).");
     free(raw);
     return demangled;
 }
