@@ -85,21 +85,21 @@ static bool find_sections(struct mcx_cursor *in, struct section *sections, struc
     }
 }
 
-static void read_row(struct section *section, void *row, size_t size)
+// `row` starts out as zeros.
+static void read_row(const struct section *section, size_t index, uint64_t *row, size_t size)
 {
-    struct mcx_cursor record = mcx_cursor_slice(&section->records, 0, section->record_size);
-    mcx_cursor_take(&section->records, section->record_size);
-    uint64_t *fields = row;
-    for (size_t i = 0; i < size / sizeof *fields; i++)
-        fields[i] = mcx_cursor_uint(&record, 8);
+    size_t stored = section->record_size < size ? section->record_size / 8 * 8 : size;
+    memcpy(row, section->records.at + index * section->record_size, stored);
+    for (size_t i = 0; __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ && i < stored / 8; i++)
+        row[i] = __builtin_bswap64(row[i]);
 }
 
-static void *read_rows(struct section *section, size_t size, size_t *count)
+static void *read_rows(const struct section *section, size_t size, size_t *count)
 {
-    char *rows = calloc(section->count + 1, size);
+    uint64_t *rows = calloc(section->count + 1, size);
     *count = section->count;
     for (size_t i = 0; rows && i < section->count; i++)
-        read_row(section, rows + i * size, size);
+        read_row(section, i, rows + i * (size / 8), size);
     return rows;
 }
 
@@ -114,7 +114,7 @@ static char *read_strings(const struct section *section, size_t *size)
 
 static bool read_tables(struct mcx_profile *p, struct section *in)
 {
-    read_row(&in[MCX_SECTION_RUN], &p->run, sizeof p->run);
+    read_row(&in[MCX_SECTION_RUN], 0, (uint64_t *)&p->run, sizeof p->run);
     p->strings = read_strings(&in[MCX_SECTION_STRINGS], &p->string_bytes);
     p->modules = read_rows(&in[MCX_SECTION_MODULES], sizeof *p->modules, &p->module_count);
     p->functions = read_rows(&in[MCX_SECTION_FUNCTIONS], sizeof *p->functions, &p->function_count);
@@ -136,8 +136,9 @@ static bool read_tables(struct mcx_profile *p, struct section *in)
            p->region_runs && p->parallels;
 }
 
-bool mcx_companion_read(struct mcx_profile *profile, const void *bytes, size_t size,
-                        struct mcx_error *error)
+// Only the sections up to `last` are read.
+static bool read_up_to(enum mcx_section last, struct mcx_profile *profile, const void *bytes,
+                       size_t size, struct mcx_error *error)
 {
     struct mcx_cursor in = mcx_cursor_over(bytes, size, false);
     struct section sections[MCX_SECTIONS] = {0};
@@ -146,6 +147,8 @@ bool mcx_companion_read(struct mcx_profile *profile, const void *bytes, size_t s
         return false;
     if (sections[MCX_SECTION_RUN].count != 1)
         return mcx_fail(error, "damaged companion file: it must describe exactly one run");
+    for (size_t tag = last + 1; tag < MCX_SECTIONS; tag++)
+        sections[tag].count = 0;
 
     if (!read_tables(profile, sections))
         mcx_fail(error, "out of memory");
@@ -158,6 +161,18 @@ bool mcx_companion_read(struct mcx_profile *profile, const void *bytes, size_t s
         return true;
     mcx_profile_free(profile);
     return false;
+}
+
+bool mcx_companion_read(struct mcx_profile *profile, const void *bytes, size_t size,
+                        struct mcx_error *error)
+{
+    return read_up_to(MCX_SECTIONS - 1, profile, bytes, size, error);
+}
+
+bool mcx_companion_read_head(struct mcx_profile *profile, const void *bytes, size_t size,
+                             struct mcx_error *error)
+{
+    return read_up_to(MCX_SECTION_MODULES, profile, bytes, size, error);
 }
 
 void mcx_profile_free(struct mcx_profile *profile)

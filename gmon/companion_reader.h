@@ -9,6 +9,11 @@
 // free.
 bool mcx_companion_read(struct mcx_profile *profile, const void *bytes, size_t size,
                         struct mcx_error *error);
+
+// The same, but quicker: the result has only the run, the strings and the modules.
+bool mcx_companion_read_head(struct mcx_profile *profile, const void *bytes, size_t size,
+                             struct mcx_error *error);
+
 void mcx_profile_free(struct mcx_profile *profile);
 
 #endif

@@ -6,6 +6,7 @@ gmon_writer_sources = \
 	gmon/gmon_writer.c gmon/gmon_writer.h \
 	gmon/gprof_symbols.c gmon/gprof_symbols.h \
 	gmon/hosts.c gmon/hosts.h \
+	gmon/presence.c gmon/presence.h \
 	gmon/profile.c gmon/profile.h \
 	gmon/sink.c gmon/sink.h \
 	gmon/text.h
@@ -14,6 +15,7 @@ gmon_reader_sources = \
 	gmon/companion_reader.c gmon/companion_reader.h \
 	gmon/error.c gmon/error.h \
 	gmon/gmon_reader.c gmon/gmon_reader.h \
+	gmon/kin.c gmon/kin.h \
 	gmon/portion.h \
 	gmon/subtract.c gmon/subtract.h \
 	gmon/validate.c gmon/validate.h

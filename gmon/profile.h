@@ -14,6 +14,8 @@
 #define MCX_COMPANION_SUFFIX ".mcx"
 // After gmon.out's name: where checkpoints go once the program has asked for a dump.
 #define MCX_CHECKPOINT_SUFFIX ".checkpoint"
+// After the name of a file that is still being written.
+#define MCX_TEMPORARY_SUFFIX ".tmp"
 #define MCX_COMPANION_MAGIC "mcountx\n"
 enum { MCX_COMPANION_VERSION = 1 };
 
@@ -59,10 +61,16 @@ enum mcx_run_flags {
     MCX_RUN_WINDOW = 1 << 9,       // one profile less an earlier one, made by the tools
     MCX_RUN_WAITS = 1 << 10,       // time off the CPU was recorded: only with MCX_METRIC_CPU
     MCX_RUN_LIGHT = 1 << 11,       // MCOUNTX_MODE=light: hot, tiny functions may be patched
+    MCX_RUN_NAMED_JOB = 1 << 12,   // `family` comes from the launcher's name for the MPI job
+    // These two are set in the finished file, afterwards.
+    MCX_RUN_FOLLOWED = 1 << 13,     // a later run has started, which was to replace this profile
+    MCX_RUN_WRITE_FAILED = 1 << 14, // the process could not write its last profile
 };
 
 // The low bits of a run's id count the process's writes, and the rest is the same for all of them.
 enum { MCX_RUN_WRITE_BITS = 24 };
+
+enum { MCX_ANCESTORS = 3 };
 
 // total = overhead + outside + the sum of every path's self.
 struct mcx_run {
@@ -94,7 +102,20 @@ struct mcx_run {
     uint64_t longest_pause_ns; // the longest elapsed time for which one held up a thread
     uint64_t elapsed_ns;       // the time of this write, on the scale of a slow call's start_ns
     uint64_t rank;             // its MPI rank plus 1, or 0
+    // Which run and process this is: see kin.h and presence.h. Each is 0 if it is not known.
+    uint64_t ranks;  // how many its MPI job has
+    uint64_t title;  // string: its command line, as it stood at this write
+    uint64_t family; // the run
+    uint64_t machine;
+    uint64_t process;
+    uint64_t ancestors[MCX_ANCESTORS]; // its parent first, as it started
 };
+
+// When a slow call with a start_ns of 0 began, since the epoch.
+static inline uint64_t mcx_run_origin(const struct mcx_run *run)
+{
+    return run->written_at_ns > run->elapsed_ns ? run->written_at_ns - run->elapsed_ns : 0;
+}
 
 enum mcx_module_flags {
     MCX_MODULE_PROFILED = 1 << 0, // a hook was called from it
@@ -153,6 +174,10 @@ struct mcx_thread_row {
     uint64_t outside_wait; // nanoseconds off the CPU under no profiled function
     uint64_t ready_ns;     // the part of all its waiting in which it was ready, but had no CPU
     uint64_t flags;
+    // The wait that the thread was in as the profile was written, unless blocked_ns is 0.
+    uint64_t blocked_path; // its index plus 1, or 0 under no profiled function
+    uint64_t blocked_call; // string: empty if it is not known
+    uint64_t blocked_ns;
 };
 
 enum mcx_path_flags {
@@ -231,6 +256,7 @@ struct mcx_slow_call_row {
     uint64_t duration_ns;
     uint64_t wait_ns; // callees included
     uint64_t flags;   // MCX_SLOW_*
+    uint64_t call;    // string: the blocking call that it waited longest in, if that is known
 };
 
 // The same for a named region.

@@ -72,6 +72,14 @@ static const struct rule run_rules[] = {
     RULE(run, longest_pause_ns, EXTREME),
     RULE(run, elapsed_ns, LATEST),
     RULE(run, rank, LATEST),
+    RULE(run, ranks, LATEST),
+    RULE(run, title, LATEST),
+    RULE(run, family, LATEST),
+    RULE(run, machine, LATEST),
+    RULE(run, process, LATEST),
+    RULE(run, ancestors[0], LATEST),
+    RULE(run, ancestors[1], LATEST),
+    RULE(run, ancestors[2], LATEST),
 };
 static const struct rule module_rules[] = {
     RULE(module_row, file, NAME),
@@ -90,10 +98,12 @@ static const struct rule arc_rules[] = {
     RULE(arc_row, calls, POOLED, FIELD(arc_row, callee)),
 };
 static const struct rule thread_rules[] = {
-    RULE(thread_row, tid, LATEST),      RULE(thread_row, name, LATEST),
-    RULE(thread_row, threads, LATEST),  RULE(thread_row, overhead, AMOUNT),
-    RULE(thread_row, outside, AMOUNT),  RULE(thread_row, outside_wait, AMOUNT),
-    RULE(thread_row, ready_ns, AMOUNT), RULE(thread_row, flags, LATEST),
+    RULE(thread_row, tid, LATEST),           RULE(thread_row, name, LATEST),
+    RULE(thread_row, threads, LATEST),       RULE(thread_row, overhead, AMOUNT),
+    RULE(thread_row, outside, AMOUNT),       RULE(thread_row, outside_wait, AMOUNT),
+    RULE(thread_row, ready_ns, AMOUNT),      RULE(thread_row, flags, LATEST),
+    RULE(thread_row, blocked_path, EXTREME), RULE(thread_row, blocked_call, EXTREME),
+    RULE(thread_row, blocked_ns, EXTREME),
 };
 static const struct rule path_rules[] = {
     RULE(path_row, parent, INDEX, PATHS),
@@ -138,6 +148,7 @@ static const struct rule slow_call_rules[] = {
     RULE(slow_call_row, duration_ns, LENGTH, FIELD(slow_call_row, start_ns)),
     RULE(slow_call_row, wait_ns, LATEST),
     RULE(slow_call_row, flags, LATEST),
+    RULE(slow_call_row, call, LATEST),
 };
 static const struct rule region_run_rules[] = {
     RULE(region_run_row, region, INDEX, REGIONS),
@@ -565,7 +576,8 @@ static struct mcx_run subtract_runs(const struct mcx_run *later, const struct mc
     struct mcx_run run = *later;
     subtract_row(run_rules, COUNT(run_rules), (uint64_t *)&run, (const uint64_t *)earlier);
     run.id = mix(mix(0, earlier->id), later->id) | 1;
-    run.flags &= ~(uint64_t)(MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED);
+    run.flags &=
+        ~(uint64_t)(MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED | MCX_RUN_FOLLOWED | MCX_RUN_WRITE_FAILED);
     run.flags |= MCX_RUN_WINDOW;
     run.started_at_ns = earlier->written_at_ns;
     return run;

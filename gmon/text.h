@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 static inline size_t mcx_length(const char *text)
 {
@@ -26,6 +27,15 @@ static inline const char *mcx_after(const char *text, const char *prefix)
 static inline bool mcx_is_digit(char byte)
 {
     return byte >= '0' && byte <= '9';
+}
+
+// The number that `text` starts with, or 0.
+static inline uint64_t mcx_decimal(const char *text)
+{
+    uint64_t value = 0;
+    for (; mcx_is_digit(*text); text++)
+        value = 10 * value + (uint64_t)(*text - '0');
+    return value;
 }
 
 static inline bool mcx_same(const char *a, const char *b)

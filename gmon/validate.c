@@ -39,6 +39,8 @@ static void add(struct audit *audit, const char *field, uint64_t *sum, uint64_t 
 
 static void audit_code(struct audit *audit, const struct mcx_profile *p)
 {
+    audit->table = "run";
+    string(audit, "title", p->run.title);
     audit->table = "module";
     for (audit->row = 0; audit->row < p->module_count; audit->row++) {
         string(audit, "file", p->modules[audit->row].file);
@@ -71,6 +73,8 @@ static void audit_threads(struct audit *audit, const struct mcx_profile *p)
     for (audit->row = 0; audit->row < p->thread_count; audit->row++) {
         const struct mcx_thread_row *thread = &p->threads[audit->row];
         string(audit, "name", thread->name);
+        below(audit, "blocked path", thread->blocked_path, p->path_count + 1);
+        string(audit, "blocked call", thread->blocked_call);
         add(audit, "thread count", &threads, thread->threads);
         add(audit, "overhead", &cost, thread->overhead);
         add(audit, "outside cost", &cost, thread->outside);
@@ -180,6 +184,7 @@ static void audit_timeline(struct audit *audit, const struct mcx_profile *p)
     for (audit->row = 0; audit->row < p->slow_call_count; audit->row++) {
         struct mcx_slow_call_row call = p->slow_calls[audit->row];
         below(audit, "path", call.path, p->path_count);
+        string(audit, "call", call.call);
         add(audit, "duration", &call.start_ns, call.duration_ns);
     }
     audit->table = "region run";

@@ -123,19 +123,43 @@ static const char *output(void)
     return value;
 }
 
-static const char *rank(void)
+// The variables that give a rank's number, its job's size and its job's name. A launcher that may
+// run inside another's job comes before that one, whose variables its ranks inherit.
+static const struct launcher {
+    const char *rank, *size, *job[2];
+} launchers[] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", {"PMIX_NAMESPACE", "OMPI_MCA_orte_hnp_uri"}},
+    {"PMI_ID", "PMI_SIZE", {NULL, NULL}},
+    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", {NULL, NULL}},
+    {"PMI_RANK", "PMI_SIZE", {NULL, NULL}},
+    {"PALS_RANKID", NULL, {"PALS_APID", NULL}},
+    {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", {"PMIX_NAMESPACE", NULL}},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_STEP_ID", "SLURM_JOB_ID"}},
+};
+
+// A batch script is task 0 too, however many tasks its job has. Only a step has ranks.
+static bool is_alone_in_slurm(void)
 {
-    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-                                        "MV2_COMM_WORLD_RANK", "PALS_RANKID"};
-    for (size_t i = 0; i < MCX_COUNT_OF(names); i++)
-        if (number(variable(names[i])) >= 0)
-            return variable(names[i]);
-    // A batch script is task 0 too, however many tasks its job has. Only a step has ranks.
-    const char *task = variable("SLURM_PROCID");
     int tasks = number(variable("SLURM_STEP_NUM_TASKS"));
     if (tasks < 0 && number(variable("SLURM_STEP_ID")) >= 0)
         tasks = number(variable("SLURM_NTASKS"));
-    return number(task) > 0 || (number(task) == 0 && tasks > 1) ? task : NULL;
+    return number(variable("SLURM_PROCID")) == 0 && tasks <= 1;
+}
+
+static void read_rank(void)
+{
+    const struct launcher *it = launchers, *slurm = launchers + MCX_COUNT_OF(launchers) - 1;
+    while (it < slurm && number(variable(it->rank)) < 0)
+        it++;
+    if (number(variable(it->rank)) < 0 || (it == slurm && is_alone_in_slurm()))
+        return;
+    settings.rank_plus_one = (unsigned)number(variable(it->rank)) + 1;
+    const int size = it->size ? number(variable(it->size)) : 0;
+    settings.ranks = size >= (int)settings.rank_plus_one ? (unsigned)size : 0;
+    for (size_t i = 0; i < MCX_COUNT_OF(it->job) && it->job[i] && variable(it->job[i]); i++) {
+        const char *name = variable(it->job[i]);
+        settings.job = mcx_mix(settings.job, mcx_hash_bytes(name, mcx_length(name))) | 1;
+    }
 }
 
 static void read_event(void)
@@ -161,15 +185,21 @@ void mcx_options_drop_lines(void)
     settings.lines = false;
 }
 
+void mcx_options_read_prefix(void)
+{
+    const char *prefix = getauxval(AT_SECURE) ? NULL : variable("GMON_OUT_PREFIX");
+    if (prefix && !(settings.output_prefix && mcx_same(prefix, settings.output_prefix)))
+        settings.output_prefix = keep(prefix);
+}
+
 void mcx_options_read(void)
 {
     struct mcx_options *options = &settings;
     if (getauxval(AT_SECURE))
         return;
     options->output = keep(output());
-    options->output_prefix = keep(variable("GMON_OUT_PREFIX"));
-    options->rank = keep(rank());
-    options->rank_plus_one = (unsigned)(number(options->rank) + 1);
+    mcx_options_read_prefix();
+    read_rank();
     options->exclude = keep(variable("MCOUNTX_EXCLUDE"));
     options->wall = CHOICE("MCOUNTX_CLOCK", "cpu", "wall") == 1;
     read_event();
@@ -184,7 +214,9 @@ void mcx_options_read(void)
     options->redirect = (enum mcx_switch)CHOICE("MCOUNTX_REDIRECT", "0", "1");
     // Only samples can tell a rank's time in MPI from its computing.
     int lines = CHOICE("MCOUNTX_LINES", "0", "1");
-    options->lines = lines < 0 ? options->rank && !options->exact && MCX_ARCH_HAS_PG : lines == 1;
+    options->lines_asked = lines == 1;
+    options->lines =
+        lines < 0 ? options->rank_plus_one && !options->exact && MCX_ARCH_HAS_PG : lines == 1;
     options->paused = switched_on("MCOUNTX_PAUSED");
     options->catch_signals = switched_on("MCOUNTX_CATCH_SIGNALS");
     options->dump_signal = dump_signal();

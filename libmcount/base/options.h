@@ -13,19 +13,21 @@ enum mcx_switch { MCX_UNSET = -1, MCX_OFF, MCX_ON };
 struct mcx_options {
     const char *output;
     const char *output_prefix;
-    const char *rank;
     const char *exclude;
     enum mcx_metric metric;
     enum mcx_timer_choice timer;
     enum mcx_switch redirect;
     enum mcx_switch checkpoints;
     uint64_t interval_ns; // between checkpoints, if they were switched on
+    uint64_t job;         // a hash of the MPI job's name, or 0
     unsigned rank_plus_one;
+    unsigned ranks; // or 0
     int dump_signal;
     bool wall;
     bool exact;
     bool light;
     bool lines;
+    bool lines_asked; // by the user, and not by default
     bool paused;
     bool catch_signals;
 };
@@ -34,6 +36,10 @@ extern const struct mcx_options *const mcx_options MCX_HIDDEN;
 
 // Says what is wrong with each bad value, and uses the default for it.
 void mcx_options_read(void);
+
+// A program may set GMON_OUT_PREFIX itself, since glibc reads it only as it writes. Needs the
+// output lock, and is not for signal handlers.
+void mcx_options_read_prefix(void);
 
 static inline bool mcx_counting_events(void)
 {

@@ -67,7 +67,7 @@ static void add_slow_call(const struct job *job, const struct mcx_slow_call *cal
     if (row == MCX_NO_ROW)
         return;
     profile->slow_calls[profile->slow_call_count++] =
-        (struct mcx_slow_call_row){row, start, duration, wait, call->flags};
+        (struct mcx_slow_call_row){row, start, duration, wait, call->flags, 0};
     uint64_t *slowest = &profile->functions[mcx_draft_function(job->draft, call->path)].slowest_ns;
     *slowest = mcx_max(*slowest, duration);
 }

@@ -1,5 +1,7 @@
 #include "libmcount/output/history.h"
 
+#include "gmon/presence.h"
+#include "libmcount/base/options.h"
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
@@ -10,20 +12,49 @@
 static struct mcx_history history;
 const struct mcx_history *const mcx_history = &history;
 
+static void find_relatives(void)
+{
+    struct mcx_process process = mcx_process_look_up(mcx_sys_read_text, 0);
+    history.family = mcx_options->job ? mcx_options->job : history.id;
+    history.machine = mcx_machine_key(mcx_sys_read_text);
+    history.process = process.key;
+    for (size_t i = 0; i < MCX_ANCESTORS && process.parent; i++) {
+        process = mcx_process_look_up(mcx_sys_read_text, process.parent);
+        history.ancestors[i] = process.key;
+    }
+}
+
 void mcx_history_start(void)
 {
     const uint64_t now = mcx_sys_clock(CLOCK_REALTIME);
     const uint64_t hash = mcx_mix(mcx_mix((uint64_t)mcx_process_id(), now), mcx_timer_read());
-    history = (struct mcx_history){
-        .id = (hash | (WRITES + 1)) & ~WRITES, .started_at = now, .started = mcx_timer_system()};
+    history = (struct mcx_history){.id = (hash | (WRITES + 1)) & ~WRITES,
+                                   .started_at = now,
+                                   .started = mcx_timer_system(),
+                                   .family = history.family};
     history.latest.ended = history.started;
+    if (!mcx_process_was_forked())
+        find_relatives();
 }
 
 void mcx_history_stamp(struct mcx_run *run)
 {
+    // Most forked children never write, so a fork is spared this.
+    if (!history.machine) {
+        history.machine = mcx_machine_key(mcx_sys_read_text);
+        history.process = mcx_process_look_up(mcx_sys_read_text, 0).key;
+    }
     history.id = (history.id & ~WRITES) | ((history.id + 1) & WRITES);
     run->id = history.id;
     run->pid = (uint64_t)mcx_process_id();
+    run->flags |= mcx_options->job ? MCX_RUN_NAMED_JOB : 0U;
+    run->rank = mcx_process_was_forked() ? 0 : mcx_options->rank_plus_one;
+    run->ranks = mcx_options->ranks;
+    run->family = history.family;
+    run->machine = history.machine;
+    run->process = history.process;
+    for (size_t i = 0; i < MCX_ANCESTORS; i++)
+        run->ancestors[i] = history.ancestors[i];
     run->started_at_ns = history.started_at;
     run->written_at_ns = mcx_sys_clock(CLOCK_REALTIME);
     run->resets = mcx_recording->resets;

@@ -6,9 +6,10 @@
 #include "libmcount/base/common.h"
 
 struct mcx_history {
-    uint64_t id;         // of the latest write
-    uint64_t started_at; // nanoseconds since the epoch
-    uint64_t started;    // the same, on the monotonic clock
+    uint64_t id;                                                 // of the latest write
+    uint64_t started_at;                                         // nanoseconds since the epoch
+    uint64_t started;                                            // the same, on the monotonic clock
+    uint64_t family, machine, process, ancestors[MCX_ANCESTORS]; // as in the profile
     uint64_t checkpoints;
     uint64_t checkpoint_ns; // of CPU time, in all
     uint64_t longest_pause_ns;

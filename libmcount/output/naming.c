@@ -53,9 +53,9 @@ bool mcx_name_profile(struct mcx_text *name, unsigned choice)
     } else if (expand(name, pattern) || to_device) {
         add_choice(name, choice);
         return true;
-    } else if (mcx_options->rank) {
+    } else if (mcx_options->rank_plus_one) {
         mcx_text_add(name, ".rank");
-        mcx_text_add(name, mcx_options->rank);
+        mcx_text_add_number(name, mcx_options->rank_plus_one - 1);
     }
     const bool always = prefix || mcx_process_was_forked();
     if (always || choice)

@@ -21,6 +21,20 @@ static uint64_t picoseconds(uint64_t cost)
     return mcx_ns_from_ticks(cost * 1000) / MCX_COST_UNIT;
 }
 
+// Servers write over their arguments to say what each process does.
+static uint64_t add_title(struct mcx_draft *draft)
+{
+    char title[256] = "";
+    mcx_sys_read_text("/proc/self/cmdline", title, sizeof title);
+    size_t length = sizeof title - 1;
+    for (; length > 0 && (!title[length - 1] || title[length - 1] == ' '); length--)
+        title[length - 1] = '\0';
+    for (size_t i = 0; i < length; i++)
+        if (!title[i])
+            title[i] = ' ';
+    return mcx_draft_string(draft, title);
+}
+
 static void describe_run(struct mcx_profile *profile)
 {
     struct mcx_run *run = &profile->run;
@@ -37,7 +51,6 @@ static void describe_run(struct mcx_profile *profile)
                  (mcx_process_was_forked() ? MCX_RUN_FORKED : 0U) |
                  (run->metric == MCX_METRIC_CPU ? MCX_RUN_WAITS : 0U) |
                  (pg && !mcx_redirecting() ? MCX_RUN_UNREDIRECTED : 0U);
-    run->rank = mcx_process_was_forked() ? 0 : mcx_options->rank_plus_one;
     run->timer_hz = mcx_ticks_from_ns(1000000000);
     run->timed_call_ps = picoseconds(mcx_costs(!pg)->timed);
     run->counted_call_ps = picoseconds(mcx_costs(!pg)->counted);
@@ -144,6 +157,7 @@ bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
         !MCX_NEW_ARRAY(&draft->arena, draft->profile.losses, MCX_LOSS_KINDS))
         return false;
     describe_run(&draft->profile);
+    run->title = add_title(draft);
     if (!mcx_recording->paused) {
         const uint64_t own_end = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
         run->cpu_ns += own_end - own_tallied;

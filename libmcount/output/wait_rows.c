@@ -84,6 +84,22 @@ static void add_row(struct mcx_draft *draft, size_t thread, const struct mcx_pat
             mcx_min(ns, draft->tallies[thread].path_waits[path->number])};
 }
 
+static void add_open_wait(struct mcx_draft *draft, size_t thread)
+{
+    // A thread that is only waiting its turn for a CPU is seldom away for this long.
+    enum { LEAST_BLOCKED_NS = 50000000 };
+    const struct mcx_view *view = &draft->tallies[thread].view;
+    const char *call = MCX_LOAD(view->thread->waiting.call);
+    const uint64_t ns = open_wait_ns(view);
+    add_row(draft, thread, view->running, call, 1, ns);
+    if (!ns || (!call && ns < LEAST_BLOCKED_NS))
+        return;
+    struct mcx_thread_row *row = &draft->profile.threads[thread];
+    row->blocked_path = (uint32_t)(draft->path_rows[thread][view->running->number] + 1);
+    row->blocked_call = call ? mcx_draft_string(draft, call) : 0;
+    row->blocked_ns = ns;
+}
+
 void mcx_add_wait_rows(struct mcx_draft *draft, size_t thread)
 {
     const struct mcx_view *view = &draft->tallies[thread].view;
@@ -93,6 +109,5 @@ void mcx_add_wait_rows(struct mcx_draft *draft, size_t thread)
             add_row(draft, thread, wait->path, (const char *)wait->cause,
                     mcx_recorded(view, MCX_WAITS_COUNT, i), recorded_ns(view, i));
     }
-    add_row(draft, thread, view->running, MCX_LOAD(view->thread->waiting.call), 1,
-            open_wait_ns(view));
+    add_open_wait(draft, thread);
 }

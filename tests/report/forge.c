@@ -37,22 +37,22 @@ enum {
 static struct table {
     const char *name;
     size_t width;
-    unsigned strings; // a bit for each field that is one
+    uint64_t strings; // a bit for each field that is one
     uint64_t *fields;
     size_t count, capacity;
 } tables[TABLES] = {
-    {.name = "run", .width = FIELDS(run)},
+    {.name = "run", .width = FIELDS(run), .strings = 1 << offsetof(struct mcx_run, title) / 8},
     {.name = "module", .width = FIELDS(module_row), .strings = 1 << 0 | 1 << 1},
     {.name = "function", .width = FIELDS(function_row), .strings = 1 << 2},
     {.name = "arc", .width = FIELDS(arc_row)},
-    {.name = "thread", .width = FIELDS(thread_row), .strings = 1 << 1},
+    {.name = "thread", .width = FIELDS(thread_row), .strings = 1 << 1 | 1 << 9},
     {.name = "context", .width = FIELDS(path_row)},
     {.name = "sample", .width = FIELDS(sample_row)},
     {.name = "region", .width = FIELDS(region_row), .strings = 1 << 2},
     {.name = "loss", .width = FIELDS(loss)},
     {.name = "wait", .width = FIELDS(wait_row), .strings = 1 << 1},
     {.name = "spread", .width = FIELDS(spread_row)},
-    {.name = "slow", .width = FIELDS(slow_call_row)},
+    {.name = "slow", .width = FIELDS(slow_call_row), .strings = 1 << 5},
     {.name = "region-run", .width = FIELDS(region_run_row)},
     {.name = "parallel", .width = FIELDS(parallel_row)},
 };

@@ -43,8 +43,11 @@ static void fit_indices(struct mcx_profile *p)
         fit_or_none(&p->arcs[i].caller, p->function_count);
         fit(&p->arcs[i].callee, p->function_count);
     }
-    for (size_t i = 0; i < p->thread_count; i++)
+    for (size_t i = 0; i < p->thread_count; i++) {
         fit(&p->threads[i].name, p->string_bytes);
+        fit(&p->threads[i].blocked_path, p->path_count + 1);
+        fit(&p->threads[i].blocked_call, p->string_bytes);
+    }
     for (size_t i = 0; i < p->path_count; i++) {
         fit_or_none(&p->paths[i].parent, i);
         fit(&p->paths[i].function, p->function_count);
@@ -69,8 +72,10 @@ static void fit_indices(struct mcx_profile *p)
         fit(&p->spreads[i].function, p->function_count);
         p->spreads[i].bucket = p->spreads[i].bucket % 256 | MCX_FIRST_BUCKET;
     }
-    for (size_t i = 0; i < p->slow_call_count; i++)
+    for (size_t i = 0; i < p->slow_call_count; i++) {
         fit(&p->slow_calls[i].path, p->path_count);
+        fit(&p->slow_calls[i].call, p->string_bytes);
+    }
     for (size_t i = 0; i < p->region_run_count; i++)
         fit(&p->region_runs[i].region, p->region_count);
     for (size_t i = 0; i < p->parallel_count; i++) {
@@ -106,6 +111,7 @@ static struct mcx_profile random_profile(uint64_t seed)
     p.slow_calls = random_rows(&seed, sizeof *p.slow_calls, &p.slow_call_count);
     p.region_runs = random_rows(&seed, sizeof *p.region_runs, &p.region_run_count);
     p.parallels = random_rows(&seed, sizeof *p.parallels, &p.parallel_count);
+    fit(&p.run.title, p.string_bytes);
     fit_indices(&p);
     return p;
 }
@@ -227,7 +233,7 @@ TEST(broken_framing_is_refused)
     assert_byte_refused(&file, 0, 'M', "not a companion");
     assert_byte_refused(&file, 8, 2, "version 2, but this release reads up to version 1");
     assert_byte_refused(&file, HEADER, 99, "exactly one run");
-    assert_byte_refused(&file, HEADER + 4, 8, "too short");
+    assert_byte_refused(&file, HEADER + 5, 0, "too short");
     assert_byte_refused(&file, HEADER + 15, 0x80, "run section is cut short");
     assert_byte_refused(&file, HEADER, MCX_SECTION_LOSSES, "two losses sections");
     memory_file_append(&file, (const uint8_t *)"", 1);

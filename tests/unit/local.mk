@@ -2,14 +2,15 @@ EXTRA_DIST += tests/unit/records.h tests/unit/support.h
 
 if HAVE_CMOCKA
 unit_tests = \
-	tests/unit/companion tests/unit/elf tests/unit/gmon tests/unit/losses \
-	tests/unit/text
+	tests/unit/companion tests/unit/elf tests/unit/gmon tests/unit/kin \
+	tests/unit/losses tests/unit/text
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 unit_libraries = $(tools_libraries) $(CMOCKA_LIBS)
 tests_unit_companion_LDADD = $(unit_libraries)
 tests_unit_elf_LDADD = $(unit_libraries)
 tests_unit_gmon_LDADD = $(unit_libraries)
+tests_unit_kin_LDADD = $(unit_libraries)
 tests_unit_losses_SOURCES = tests/unit/losses.c tools/check/findings.c tools/check/losses.c
 tests_unit_losses_CPPFLAGS = $(AM_CPPFLAGS)
 tests_unit_losses_LDADD = $(unit_libraries)
