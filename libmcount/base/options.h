@@ -37,8 +37,7 @@ extern const struct mcx_options *const mcx_options MCX_HIDDEN;
 // Says what is wrong with each bad value, and uses the default for it.
 void mcx_options_read(void);
 
-// A program may set GMON_OUT_PREFIX itself, since glibc reads it only as it writes. Needs the
-// output lock, and is not for signal handlers.
+// A program may set GMON_OUT_PREFIX itself, since glibc reads it only as it writes.
 void mcx_options_read_prefix(void);
 
 static inline bool mcx_counting_events(void)

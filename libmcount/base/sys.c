@@ -49,12 +49,8 @@ bool mcx_sys_status(int descriptor, const char *path, struct mcx_file_status *st
     return result == 0;
 }
 
-int mcx_sys_rename(const char *from, const char *to, bool replace)
+int mcx_sys_rename(const char *from, const char *to)
 {
-    enum { NO_REPLACE = 1 };
-    long result = replace ? -EINVAL : MCX_SYS(renameat2, AT_FDCWD, from, AT_FDCWD, to, NO_REPLACE);
-    if (result == 0 || result == -EEXIST)
-        return (int)result;
 #ifdef SYS_renameat
     return (int)MCX_SYS(renameat, AT_FDCWD, from, AT_FDCWD, to);
 #else

@@ -83,8 +83,7 @@ static inline bool mcx_same_file(const struct mcx_file_status *a, const struct m
     return a->device == b->device && a->inode == b->inode;
 }
 
-// Unless `replace`, it fails with -EEXIST if there is such a file, where the file system can tell.
-int mcx_sys_rename(const char *from, const char *to, bool replace);
+int mcx_sys_rename(const char *from, const char *to);
 
 // Returns 0 or a positive errno value.
 int mcx_sys_write_all(int descriptor, const void *bytes, size_t size);

@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #include "gmon/text.h"
+#include "libmcount/base/options.h"
 #include "libmcount/code/exclusions.h"
 #include "libmcount/code/modules.h"
 #include "libmcount/hooks/anchor.h"
@@ -33,6 +34,7 @@ void mcountx_anchor_loaded(int version, const char *start, const char *end,
     module->has_waiting_row = version >= 2;
     mcx_openmp_bind();
     mcx_exclusions_load(module);
+    mcx_dump_announce();
     if (module == mcx_executable)
         mcx_endings_watch_exit();
 }
@@ -107,15 +109,29 @@ ENTRY(mcountx_resume_, (void))
 
 // With these defined, glibc's profiler never starts. A port with no -pg hooks leaves -pg to glibc.
 #if MCX_ARCH_HAS_PG
-ENTRY(__monstartup, (void))
+static bool cleaned_up;
+
+// glibc's _mcleanup throws its counts away, so a program that starts again begins a new phase.
+static void start_phase(void)
 {
     mcx_start();
+    mcx_dump_announce();
+    if (!cleaned_up)
+        return;
+    cleaned_up = false;
+    mcx_baseline_apply(MCX_RESET);
+    mcx_baseline_apply(MCX_RESUME);
+}
+
+ENTRY(__monstartup, (void))
+{
+    start_phase();
     mcx_openmp_bind();
 }
 
 ENTRY(monstartup, (void))
 {
-    mcx_start();
+    start_phase();
 }
 
 ENTRY(moncontrol, (int on))
@@ -127,7 +143,10 @@ ENTRY(moncontrol, (int on))
 // then.
 ENTRY(_mcleanup, (void))
 {
-    if (!mcx_exit_has_begun())
-        mcx_dump(MCX_ON_REQUEST, 0);
+    if (mcx_exit_has_begun())
+        return;
+    mcx_options_read_prefix();
+    mcx_dump(MCX_ON_REQUEST, 0);
+    cleaned_up = true;
 }
 #endif

@@ -6,7 +6,7 @@
 #include "libmcount/base/process.h"
 #include "libmcount/life/threads.h"
 #include "libmcount/output/baseline.h"
-#include "libmcount/output/claim.h"
+#include "libmcount/output/files.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/lock.h"
 #include "libmcount/sampling/altstack.h"
@@ -62,7 +62,7 @@ static void start_afresh(void)
     mcx_losses_forked();
     mcx_baseline_start(mcx_recording->paused);
     mcx_history_start();
-    mcx_claim_forked();
+    mcx_files_forget();
     if (!parent)
         return;
     struct mcx_thread *heir = heir_of(parent);

@@ -1,29 +1,29 @@
-// Keeps runs that overlap from replacing each other's files, with no file or descriptor of its own.
-// A live run holds a lock on its latest companion, by a mapping. One that has ended has left its
-// times in there. Needs the output lock.
+// Finds the name that is this process's to write, so that runs which overlap never replace each
+// other's files. Needs the output lock.
+//
+// A companion says whose the name is, and whether that process is still there. While a new one is
+// being written, its temporary file does: only one process can create that, on any file system. No
+// lock or descriptor is held between writes.
 #ifndef MCX_CLAIM_H
 #define MCX_CLAIM_H
 
 #include "libmcount/output/naming.h"
 
-struct mcx_claim {
-    char name[PATH_MAX];
-    bool too_long;
-    bool vacant; // there is no companion, so another run may yet get there first
-    int old;     // a lock on the companion that is to be replaced, or -1
-};
+// Fills in the name of the executable's file, and creates its companion's temporary file. Returns
+// that file's descriptor, or a negative errno value.
+//
+// The plain name goes to the run that started first, and after an exec to the latest program: any
+// other that has ended is moved out of its way.
+int mcx_claim(char name[PATH_MAX], const struct mcx_run *run, enum mcx_directory directory);
 
-// Finds the name that is this run's to write. The plain one goes to the run that started first, and
-// after an exec to the latest program: any other that has ended is moved out of its way.
-void mcx_claim_open(struct mcx_claim *claim, const struct mcx_run *run);
-void mcx_claim_close(struct mcx_claim *claim);
+// Marks the profile that the run is going to replace, in case it is killed before it can.
+void mcx_claim_announce(const struct mcx_run *run);
 
-// Locks a new companion before it gets its name, until the next one or the end of the process.
-void mcx_claim_hold(int descriptor);
+// Whether the companion of `name` is from the process that wrote `run`. If so, sets these flags in
+// it, which needs no room on the disk.
+bool mcx_claim_mark_own(const char *name, const struct mcx_run *run, uint64_t flags);
 
-// Whether that one has got its name.
-void mcx_claim_settle(bool published);
-
-void mcx_claim_forked(void);
+// Starts again from the first choice of name.
+void mcx_claim_forget(void);
 
 #endif

@@ -1,9 +1,11 @@
 #include "libmcount/output/dump.h"
 
 #include "libmcount/base/message.h"
+#include "libmcount/base/options.h"
 #include "libmcount/base/process.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/code/modules.h"
+#include "libmcount/output/claim.h"
 #include "libmcount/output/files.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/lock.h"
@@ -74,17 +76,16 @@ static int write_profile(enum mcx_occasion occasion, int signal)
     draft = (struct mcx_draft){.string_capacity = 0};
     mcx_arena_lend(&draft.arena, reserve, sizeof reserve);
     int error = ENOMEM;
+    if (occasion == MCX_AT_END && !signal)
+        mcx_options_read_prefix();
     if (mcx_snapshot_take(&draft, occasion == MCX_AT_END && !signal)) {
         draft.profile.run.signal = (uint64_t)signal;
         draft.profile.run.flags |= flags[occasion];
         mcx_history_stamp(&draft.profile.run);
-        error = mcx_files_write(&draft, checkpoint && mcx_history->dumped ? MCX_BESIDE_PROFILE
-                                                                          : MCX_TO_PROFILE);
+        error = mcx_files_write(&draft);
     } else if (!checkpoint) {
         MCX_SAY("cannot write the profile: out of memory (raise the limit on memory)");
     }
-    if (!checkpoint && !error)
-        mcx_history_note_dump(occasion == MCX_ON_REQUEST);
     if (occasion == MCX_AT_END && !error)
         tell_losses(&draft.profile);
     mcx_arena_release(draft.arena);
@@ -115,6 +116,20 @@ static int write_between_charges(enum mcx_occasion occasion, int signal)
     if (thread)
         mcx_stack_discount(thread);
     return error;
+}
+
+void mcx_dump_announce(void)
+{
+    static bool announced;
+    if (announced || mcx_output_is_device() || !mcx_owns_profile() || !mcx_output_lock())
+        return;
+    struct mcx_run run = {0};
+    announced = true;
+    mcx_history_stamp(&run);
+    struct mcx_quiet quiet = mcx_quiet_begin();
+    mcx_claim_announce(&run);
+    mcx_quiet_end(quiet);
+    mcx_output_unlock();
 }
 
 int mcx_dump(enum mcx_occasion occasion, int signal)

@@ -10,6 +10,9 @@ enum mcx_occasion {
     MCX_AT_END,         // nothing is written after this
 };
 
+// Once the program is known to be profiled: says so in the profile that it is going to replace.
+void mcx_dump_announce(void);
+
 // `signal` is the one that is ending the program, or 0. Returns 0 or an errno value.
 int mcx_dump(enum mcx_occasion occasion, int signal);
 

@@ -2,19 +2,19 @@
 
 #include <sys/stat.h>
 
-#include "libmcount/base/process.h"
+#include "gmon/text.h"
+#include "libmcount/base/options.h"
 #include "libmcount/output/claim.h"
 #include "libmcount/output/companion.h"
 #include "libmcount/output/gprof_view.h"
 
-enum { BUFFER_SIZE = 64 << 10, MOST_RACES = 8 };
+enum { BUFFER_SIZE = 64 << 10 };
 
 #define COMPANION SIZE_MAX
 
 struct file {
     size_t content; // a module, or COMPANION
-    bool named;
-    bool drafted;
+    bool drafted;   // its temporary file is there
     int descriptor;
     struct mcx_file_status status;
     char name[PATH_MAX];
@@ -25,43 +25,59 @@ struct file {
 static struct job {
     struct mcx_draft *draft;
     struct mcx_gprof_costs costs;
-    struct mcx_claim claim;
-    struct file files[2];
-    bool beside;
+    char name[PATH_MAX]; // of the executable's file
+    struct file companion, module;
+    char failure[PATH_MAX]; // the first file that could not be written
 } job;
 
-static bool files_beside;
+// The executable's file of the last write of each kind, or "". A checkpoint's files are removed
+// once a later write has gone elsewhere. Those that the program has asked for are never a
+// checkpoint's.
+static char last_checkpoint[PATH_MAX], last_dump[PATH_MAX];
 static int told_error;
 
-static void name_file(struct file *file, size_t content, bool beside)
+static bool is_checkpoint(void)
 {
-    struct mcx_text name = mcx_text_in(file->name, sizeof file->name);
-    mcx_text_add(&name, job.claim.name);
-    mcx_text_add(&name, beside ? MCX_CHECKPOINT_SUFFIX : "");
+    return job.draft->profile.run.flags & MCX_RUN_CHECKPOINT;
+}
+
+static bool has_file(size_t module)
+{
+    return module == 0 || job.draft->profile.modules[module].flags & MCX_MODULE_PROFILED;
+}
+
+// False if the name is too long.
+static bool name_file(struct file *file, const char *name, size_t content)
+{
+    struct mcx_text text = mcx_text_in(file->name, sizeof file->name);
+    mcx_text_add(&text, name);
     if (content == COMPANION)
-        mcx_text_add(&name, MCX_COMPANION_SUFFIX);
+        mcx_text_add(&text, MCX_COMPANION_SUFFIX);
     else if (content > 0)
-        mcx_name_library(&name, &job.draft->profile, content);
-    struct mcx_text temporary = mcx_text_in(file->temporary, sizeof file->temporary);
-    mcx_text_add(&temporary, file->name);
-    mcx_name_process(&temporary, (uint64_t)mcx_process_id(), 0);
-    mcx_text_add(&temporary, ".tmp");
+        mcx_name_library(&text, &job.draft->profile, content);
     file->content = content;
-    file->named = !job.claim.too_long && !name.overflowed && !temporary.overflowed;
-    file->drafted = false;
+    return *mcx_join(file->temporary, file->name, MCX_TEMPORARY_SUFFIX);
+}
+
+static int note_failure(const struct file *file, int error)
+{
+    if (error && !job.failure[0])
+        mcx_join(job.failure, file->name, "");
+    return error;
+}
+
+static bool is_file(const struct file *file, int descriptor, const char *path)
+{
+    struct mcx_file_status now;
+    return mcx_sys_status(descriptor, path, &now) && mcx_same_file(&now, &file->status);
 }
 
 // Another thread may be closing descriptors that are not its own, and opening files in their place.
-static bool is_still_open(const struct file *file)
-{
-    struct mcx_file_status now;
-    return mcx_sys_status(file->descriptor, "", &now) && mcx_same_file(&now, &file->status);
-}
-
 static int write_bytes(void *target, const uint8_t *bytes, size_t size)
 {
     const struct file *file = target;
-    return is_still_open(file) ? mcx_sys_write_all(file->descriptor, bytes, size) : EBADF;
+    return is_file(file, file->descriptor, "") ? mcx_sys_write_all(file->descriptor, bytes, size)
+                                               : EBADF;
 }
 
 // Closes the descriptor.
@@ -70,138 +86,201 @@ static int fill(struct file *file, int descriptor)
     static uint8_t buffer[BUFFER_SIZE];
     struct mcx_sink sink = {write_bytes, file, buffer, sizeof buffer, 0, 0};
     if (descriptor < 0)
-        return -descriptor;
+        return note_failure(file, -descriptor);
     file->descriptor = descriptor;
     mcx_sys_status(descriptor, "", &file->status);
-    if (file->content == COMPANION && !job.beside)
-        mcx_claim_hold(descriptor);
     if (file->content == COMPANION)
         mcx_draft_write_companion(&sink, job.draft);
     else if (!mcx_gprof_view_write(&sink, job.draft, &job.costs, file->content))
         sink.error = ENOMEM;
-    int error = mcx_sink_flush(&sink);
-    int closing = is_still_open(file) ? (int)-MCX_SYS(close, descriptor) : 0;
-    return error ? error : closing;
+    const int error = mcx_sink_flush(&sink);
+    const int closing = is_file(file, descriptor, "") ? (int)-MCX_SYS(close, descriptor) : 0;
+    return note_failure(file, error ? error : closing);
 }
 
-static int write_temporary(struct file *file)
+static int create_temporary(struct file *file, size_t content)
 {
     struct mcx_file_status status;
-    if (!file->named)
-        return ENAMETOOLONG;
+    if (!name_file(file, job.name, content))
+        return -ENAMETOOLONG;
     if (mcx_sys_status(AT_FDCWD, file->name, &status) && !S_ISREG(status.mode))
-        return S_ISDIR(status.mode) ? EISDIR : EINVAL;
+        return S_ISDIR(status.mode) ? -EISDIR : -EINVAL;
     // One may be left from a process that was killed.
     MCX_SYS(unlinkat, AT_FDCWD, file->temporary, 0);
-    int descriptor = mcx_sys_open(file->temporary, O_RDWR | O_CREAT | O_EXCL);
+    return mcx_sys_open(file->temporary, O_RDWR | O_CREAT | O_EXCL);
+}
+
+static int write_temporary(struct file *file, int descriptor)
+{
     file->drafted = descriptor >= 0;
     return fill(file, descriptor);
 }
 
+// Another run may have taken the temporary file for a killed one's, and put its own there.
 static int publish(struct file *file)
 {
-    const bool claiming = file->content == COMPANION && !job.beside;
-    int error = -mcx_sys_rename(file->temporary, file->name, !(claiming && job.claim.vacant));
+    if (!is_file(file, AT_FDCWD, file->temporary)) {
+        file->drafted = false;
+        return note_failure(file, EAGAIN);
+    }
+    const int error = -mcx_sys_rename(file->temporary, file->name);
     file->drafted = error != 0;
-    if (claiming)
-        mcx_claim_settle(!error);
+    return note_failure(file, error);
+}
+
+static void remove_temporary(struct file *file)
+{
+    if (file->drafted)
+        MCX_SYS(unlinkat, AT_FDCWD, file->temporary, 0);
+    file->drafted = false;
+}
+
+static int open_companion(enum mcx_directory directory)
+{
+    if (is_checkpoint() && last_dump[0])
+        return *mcx_join(job.name, last_dump, MCX_CHECKPOINT_SUFFIX)
+                   ? create_temporary(&job.companion, COMPANION)
+                   : -ENAMETOOLONG;
+    const int descriptor = mcx_claim(job.name, &job.draft->profile.run, directory);
+    name_file(&job.companion, job.name, COMPANION);
+    return descriptor;
+}
+
+// No older file is replaced until the two main ones are complete. The companion has everything, so
+// the tools can recover from a kill that comes just after it has got its name.
+static int write_by_renaming(enum mcx_directory directory)
+{
+    int error = write_temporary(&job.companion, open_companion(directory));
+    for (size_t module = 0; module < job.draft->profile.module_count && !error; module++) {
+        if (!has_file(module))
+            continue;
+        error = write_temporary(&job.module, create_temporary(&job.module, module));
+        if (!error && module == 0)
+            error = publish(&job.companion);
+        if (!error)
+            error = publish(&job.module);
+    }
+    remove_temporary(&job.module);
+    remove_temporary(&job.companion);
     return error;
 }
 
-static int report(const struct file *file, int error)
+// As glibc does it. A device takes the executable's file alone.
+static int write_in_place(enum mcx_directory directory)
 {
+    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_NONBLOCK |
+                      (mcx_output_is_device() ? 0 : O_NOFOLLOW);
+    const size_t count = mcx_output_is_device() ? 0 : job.draft->profile.module_count;
+    struct mcx_text name = mcx_text_in(job.name, sizeof job.name);
+    mcx_name_profile(&name, directory, 0);
+    int error = 0;
+    for (size_t i = 0; i <= count && !error; i++) {
+        const size_t content = i > 0 && i == count ? COMPANION : i;
+        if (content != COMPANION && !has_file(content))
+            continue;
+        const int result = name_file(&job.module, job.name, content)
+                               ? fill(&job.module, mcx_sys_open(job.module.name, flags))
+                               : ENAMETOOLONG;
+        error = i == 0 ? result : 0;
+    }
+    return error;
+}
+
+static bool is_refusal(int error)
+{
+    return error == EACCES || error == EPERM || error == EROFS || error == EBUSY || error == ENOSYS;
+}
+
+// The first directory may be out of reach after a chroot, a rename or a change of user. glibc
+// writes to the current one, and needs no more than to open gmon.out there.
+static int write_somewhere(void)
+{
+    if (mcx_output_is_device())
+        return write_in_place(MCX_FIRST_DIRECTORY);
+    int error = write_by_renaming(MCX_FIRST_DIRECTORY);
+    if (error == EAGAIN)
+        error = write_by_renaming(MCX_FIRST_DIRECTORY);
+    const bool gone = error == ENOENT || error == ENOTDIR || error == ESTALE;
+    if (!gone && (is_checkpoint() || !is_refusal(error)))
+        return error;
+    const int error_here = write_by_renaming(MCX_CURRENT_DIRECTORY);
+    if (error_here &&
+        (is_checkpoint() || !is_refusal(error_here) || write_in_place(MCX_CURRENT_DIRECTORY)))
+        return error;
+    mcx_naming_note_directory();
+    return 0;
+}
+
+static void remove_last_checkpoint(void)
+{
+    const size_t count = job.draft->profile.module_count;
+    if (!mcx_claim_mark_own(last_checkpoint, &job.draft->profile.run, 0))
+        return;
+    for (size_t module = 0; module <= count; module++)
+        if ((module == count || has_file(module)) &&
+            name_file(&job.module, last_checkpoint, module < count ? module : COMPANION))
+            MCX_SYS(unlinkat, AT_FDCWD, job.module.name, 0);
+}
+
+// The two names may be two paths to one file.
+static bool is_checkpoint_elsewhere(void)
+{
+    return last_checkpoint[0] && !mcx_same(last_checkpoint, job.name) &&
+           name_file(&job.module, job.name, COMPANION) &&
+           mcx_sys_status(AT_FDCWD, job.module.name, &job.module.status) &&
+           name_file(&job.module, last_checkpoint, COMPANION) &&
+           !is_file(&job.module, AT_FDCWD, job.module.name);
+}
+
+static void note_success(void)
+{
+    if (is_checkpoint_elsewhere())
+        remove_last_checkpoint();
+    mcx_join(last_checkpoint, is_checkpoint() ? job.name : "", "");
+    if (!is_checkpoint())
+        mcx_join(last_dump, job.draft->profile.run.flags & MCX_RUN_DUMPED ? job.name : "", "");
+    told_error = 0;
+}
+
+static void tell_failure(int error)
+{
+    const struct mcx_run *run = &job.draft->profile.run;
     const char *advice = " (set MCOUNTX_OUTPUT to a writable path)";
     if (error == ENOMEM)
         advice = " (raise the limit on memory)";
     else if (error == EMFILE)
         advice = " (raise the limit on open files)";
-    const bool checkpoint = job.draft->profile.run.flags & MCX_RUN_CHECKPOINT;
-    // The next checkpoint may well find a descriptor, and one that is taken is no news.
-    if (!error || error == EEXIST || error == told_error ||
-        (checkpoint && (error == EMFILE || error == EBADF)))
-        return error;
-    MCX_SAY("cannot write ", file->name, ": ", mcx_error_text(error), advice);
-    told_error = checkpoint ? error : 0;
-    return error;
+    // Without this, the checkpoint that is left would look like a killed run's.
+    if (!(run->flags & (MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED)))
+        mcx_claim_mark_own(last_checkpoint, run, MCX_RUN_WRITE_FAILED);
+    // The next checkpoint may well get past these.
+    if (error == told_error ||
+        (is_checkpoint() && (error == EMFILE || error == EBADF || error == EAGAIN)))
+        return;
+    MCX_SAY("cannot write ", job.failure[0] ? job.failure : "the profile", ": ",
+            mcx_error_text(error), advice);
+    told_error = is_checkpoint() ? error : 0;
 }
 
-// No older file is replaced until all of the new ones are complete. They get their names from last
-// to first.
-static int write_together(size_t count)
+int mcx_files_write(struct mcx_draft *draft)
 {
-    struct file *files = job.files;
-    int error = 0;
-    for (size_t i = 0; i < count && !error; i++)
-        error = report(&files[i], write_temporary(&files[i]));
-    for (size_t i = count; i > 0 && !error; i--)
-        error = report(&files[i - 1], publish(&files[i - 1]));
-    mcx_claim_settle(false);
-    for (size_t i = 0; i < count; i++)
-        if (files[i].drafted)
-            MCX_SYS(unlinkat, AT_FDCWD, files[i].temporary, 0);
-    return error;
-}
-
-// The companion has everything, so the tools can recover from a kill that comes just after it.
-static int write_main_files(void)
-{
-    int error = EEXIST;
-    for (int races = 0; error == EEXIST && races < MOST_RACES; races++) {
-        if (!job.beside)
-            mcx_claim_open(&job.claim, &job.draft->profile.run);
-        name_file(&job.files[0], 0, job.beside);
-        name_file(&job.files[1], COMPANION, job.beside);
-        error = write_together(2);
-        mcx_claim_close(&job.claim);
-    }
-    return error;
-}
-
-static bool has_file(size_t module)
-{
-    return module == 0 || job.draft->profile.modules[module].flags & MCX_MODULE_PROFILED;
-}
-
-static void remove_files_beside(void)
-{
-    const size_t count = job.draft->profile.module_count;
-    for (size_t module = 0; module <= count; module++) {
-        name_file(job.files, module < count ? module : COMPANION, true);
-        if (job.files->named && (module == count || has_file(module)))
-            MCX_SYS(unlinkat, AT_FDCWD, job.files->name, 0);
-    }
-}
-
-static int write_to_device(void)
-{
-    struct mcx_text name = mcx_text_in(job.claim.name, sizeof job.claim.name);
-    mcx_name_profile(&name, 0);
-    name_file(job.files, 0, false);
-    return report(job.files, fill(job.files, mcx_sys_open(job.files->name, O_WRONLY | O_NOCTTY)));
-}
-
-int mcx_files_write(struct mcx_draft *draft, enum mcx_destination destination)
-{
+    static const char *prefix;
+    if (prefix != mcx_options->output_prefix)
+        mcx_claim_forget();
+    prefix = mcx_options->output_prefix;
     job.draft = draft;
-    job.beside = destination == MCX_BESIDE_PROFILE;
-    job.claim.old = -1;
-    if (!mcx_gprof_costs_of(draft, &job.costs)) {
-        MCX_SAY("cannot write the profile: out of memory (raise the limit on memory)");
-        return ENOMEM;
-    }
-    if (mcx_output_is_device())
-        return write_to_device();
-
-    int error = write_main_files();
-    for (size_t module = 1; module < draft->profile.module_count && !error; module++) {
-        if (has_file(module)) {
-            name_file(job.files, module, job.beside);
-            error = write_together(1);
-        }
-    }
-    if (!error && files_beside && !job.beside)
-        remove_files_beside();
-    files_beside = job.beside || (files_beside && error);
-    told_error = error ? told_error : 0;
+    job.failure[0] = '\0';
+    const int error = mcx_gprof_costs_of(draft, &job.costs) ? write_somewhere() : ENOMEM;
+    if (error)
+        tell_failure(error);
+    else
+        note_success();
     return error;
+}
+
+void mcx_files_forget(void)
+{
+    last_checkpoint[0] = last_dump[0] = '\0';
+    job.companion.drafted = job.module.drafted = false;
+    mcx_claim_forget();
 }

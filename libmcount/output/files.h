@@ -4,13 +4,11 @@
 
 #include "libmcount/output/draft.h"
 
-enum mcx_destination {
-    MCX_TO_PROFILE,
-    MCX_BESIDE_PROFILE, // for a checkpoint that must leave the profile's own files as they are
-};
-
 // Returns 0, or an errno value after saying what went wrong. A failure that a checkpoint has told
 // of is not told again.
-int mcx_files_write(struct mcx_draft *draft, enum mcx_destination destination);
+int mcx_files_write(struct mcx_draft *draft);
+
+// In a forked child.
+void mcx_files_forget(void);
 
 #endif

@@ -63,11 +63,6 @@ void mcx_history_stamp(struct mcx_run *run)
     run->longest_pause_ns = history.longest_pause_ns;
 }
 
-void mcx_history_note_dump(bool dumped)
-{
-    history.dumped = dumped;
-}
-
 void mcx_history_note_checkpoint(uint64_t began, uint64_t began_cpu_ns)
 {
     history.latest.ended = mcx_timer_system();

@@ -19,7 +19,6 @@ struct mcx_history {
         uint64_t cost_ns;
         uint32_t changes; // of the recording
     } latest;
-    bool dumped; // the profile's own name has a file that the program asked for
 };
 
 extern const struct mcx_history *const mcx_history MCX_HIDDEN;
@@ -29,8 +28,6 @@ void mcx_history_start(void);
 
 // Fills in a new write's part of the run.
 void mcx_history_stamp(struct mcx_run *run);
-
-void mcx_history_note_dump(bool dumped);
 
 // A checkpoint has ended, which began at these readings of the monotonic and the thread's clocks.
 void mcx_history_note_checkpoint(uint64_t began, uint64_t began_cpu_ns);

@@ -15,9 +15,9 @@ libmcount_libcore_a_SOURCES += \
 	libmcount/output/history.c libmcount/output/history.h \
 	libmcount/output/launcher.c libmcount/output/launcher.h \
 	libmcount/output/lock.c libmcount/output/lock.h \
-	libmcount/output/move_aside.c libmcount/output/move_aside.h \
 	libmcount/output/names.c libmcount/output/names.h \
 	libmcount/output/naming.c libmcount/output/naming.h \
+	libmcount/output/neighbours.c libmcount/output/neighbours.h \
 	libmcount/output/parallel_rows.c libmcount/output/parallel_rows.h \
 	libmcount/output/rows.c libmcount/output/rows.h \
 	libmcount/output/snapshot.c libmcount/output/snapshot.h \

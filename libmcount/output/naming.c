@@ -40,11 +40,12 @@ void mcx_name_process(struct mcx_text *name, uint64_t pid, unsigned choice)
     add_choice(name, choice);
 }
 
-bool mcx_name_profile(struct mcx_text *name, unsigned choice)
+bool mcx_name_profile(struct mcx_text *name, enum mcx_directory directory, unsigned choice)
 {
     const char *prefix = mcx_options->output ? NULL : mcx_options->output_prefix;
     const char *pattern = mcx_options->output ? mcx_options->output : "gmon.out";
-    if (first_directory[0] && (prefix ? prefix : pattern)[0] != '/') {
+    if (directory == MCX_FIRST_DIRECTORY && first_directory[0] &&
+        (prefix ? prefix : pattern)[0] != '/') {
         mcx_text_add(name, first_directory);
         mcx_text_add(name, first_directory[1] ? "/" : "");
     }
@@ -76,15 +77,30 @@ void mcx_name_library(struct mcx_text *name, const struct mcx_profile *profile, 
     add_choice(name, namesakes);
 }
 
+const char *mcx_join(char buffer[PATH_MAX], const char *name, const char *suffix)
+{
+    struct mcx_text text = mcx_text_in(buffer, PATH_MAX);
+    mcx_text_add(&text, name);
+    mcx_text_add(&text, suffix);
+    if (text.overflowed)
+        buffer[0] = '\0';
+    return buffer;
+}
+
 bool mcx_output_is_device(void)
 {
     return to_device;
 }
 
-void mcx_naming_start(void)
+void mcx_naming_note_directory(void)
 {
     if (MCX_SYS(getcwd, first_directory, sizeof first_directory) < 0 || first_directory[0] != '/')
         first_directory[0] = '\0';
+}
+
+void mcx_naming_start(void)
+{
+    mcx_naming_note_directory();
     // gmon.out itself may be a link to one.
     struct mcx_file_status status;
     const char *file = mcx_options->output ? mcx_options->output : "gmon.out";

@@ -7,10 +7,17 @@
 check=$builddir/tools/check/mcountx-check
 export TZ=UTC
 
-# No process has this id. `written` takes these three, and a test may change them.
+# No process has this id. `written` takes these three, `family` and `machine`, and a test may change them.
 pid=2000000000
 started=1700000000000000000
 resets=0
+
+# As the runtime would know the process that `pid` names, or 0.
+process_key() {
+    local -a stat
+    { read -ra stat <"/proc/$pid/stat"; } 2>/dev/null || stat[21]=0
+    echo $((stat[21] ? pid << 32 | (stat[21] + ${restarted:-0}) & 0xffffffff : 0))
+}
 
 # written GMON PROCESS WRITE FLAGS: a profile from WRITE seconds into the run. Each second, `main`
 # has taken 100 ms and made 2000 calls of `work`, which took 400 ms. The companion lands first.
@@ -18,7 +25,7 @@ written() {
     local n=$3 ms=1000000
     mkdir -p drafts
     forge drafts/next <<END
-run $(($2 << 24 | n)) $pid 0 $4 $((n * 500 * ms)) $((n * 1000 * ms)) $((n * 500 * ms)) 0 0 0 0 0 0 0 0 0 0 1 $started $((started + n * 1000 * ms)) $resets $n $((n * 2 * ms)) $((3 * ms))
+run $(($2 << 24 | n)) $pid 0 $4 $((n * 500 * ms)) $((n * 1000 * ms)) $((n * 500 * ms)) 0 0 0 0 0 0 0 0 0 0 1 $started $((started + n * 1000 * ms)) $resets $n $((n * 2 * ms)) $((3 * ms)) 0 0 0 app ${family:-$2} ${machine:-0} $(process_key)
 module /gone/app aa11aa11aa11aa11 1
 module /gone/libk.so bb22 1
 function 0 0x1000 main 0 0

@@ -17,7 +17,7 @@ KEEP void ignored(void)
     burn(10);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     struct itimerval timer;
     monstartup((unsigned long)&__executable_start, (unsigned long)&etext);
@@ -28,4 +28,11 @@ int main(void)
     recorded();
     CHECK(getitimer(ITIMER_PROF, &timer) == 0 && !timerisset(&timer.it_value));
     _mcleanup();
+    if (argc < 2)
+        return 0;
+
+    // A second phase, in a file of its own.
+    monstartup((unsigned long)&__executable_start, (unsigned long)&etext);
+    CHECK(setenv("GMON_OUT_PREFIX", argv[1], 1) == 0);
+    recorded();
 }

@@ -180,7 +180,8 @@ named_rows() {
 run_field() {
     local -A column=([pid]=2 [metric]=3 [flags]=4 [cpu_ns]=5 [wall_ns]=6 [total]=7 [overhead]=8
         [outside]=9 [samples]=13 [signal]=15 [timer_hz]=10 [stretched_ns]=16 [padded_ns]=17
-        [startup_ns]=18 [id]=1 [checkpoints]=22 [checkpoint_ns]=23 [longest_pause_ns]=24)
+        [startup_ns]=18 [id]=1 [checkpoints]=22 [checkpoint_ns]=23 [longest_pause_ns]=24
+        [process]=31 [parent]=32)
     local file=${companion:-gmon.out.mcx} value
     assert_file "$file"
     # It is the first section, after the file's header and its own.
@@ -188,9 +189,10 @@ run_field() {
     echo "${value// /}"
 }
 
-# run_flag checkpoint|exec|dumped|unredirected: prints 1 or 0.
+# run_flag NAME: prints 1 or 0.
 run_flag() {
-    local -A bit=([dumped]=32 [unredirected]=64 [checkpoint]=128 [exec]=256)
+    local -A bit=([dumped]=32 [unredirected]=64 [checkpoint]=128 [exec]=256 [followed]=8192
+        [write_failed]=16384)
     echo $(($(run_field flags) & ${bit[$1]} ? 1 : 0))
 }
 

@@ -133,6 +133,7 @@ UNHOOKED static bool process_step(const char *step)
     STEP("secure", printf("%lu\n", getauxval(AT_SECURE)));
     STEP("keep", CHECK(!rename("gmon.out", "kept") && !rename("gmon.out.mcx", "kept.mcx")));
     STEP("chdir", CHECK(mkdir("elsewhere", 0777) == 0 && chdir("elsewhere") == 0));
+    STEP("chroot", CHECK(mkdir("jail", 0777) == 0 && chroot("jail") == 0 && chdir("/") == 0));
     STEP("clearenv", clearenv());
     STEP("daemon", CHECK(daemon(0, 1) == 0));
     STEP("limit-files", CHECK(setrlimit(RLIMIT_FSIZE, &few_bytes) == 0));

@@ -5,22 +5,41 @@
 #include "tools/common/accuracy.h"
 #include "tools/common/life.h"
 
+static void check_successor(struct findings *findings, const struct mcx_run *run)
+{
+    char *text = describe_successor(run);
+    if (!text)
+        return;
+    found(findings, SEVERITY_WARNING, "not-latest", "%s", text);
+    cause(findings, "That run has only just started, or was killed at once, or could not write.");
+    free(text);
+}
+
 void check_ending(struct findings *findings, struct subject *subject)
 {
-    static const char *const reasons[] = {
-        [LIFE_EXEC] = "exec",     [LIFE_RUNNING] = "running", [LIFE_CUT_SHORT] = "cut-short",
-        [LIFE_DUMPED] = "dumped", [LIFE_WINDOW] = "window",
+    static const char *const reasons[LIVES] = {
+        [LIFE_EXEC] = "exec",         [LIFE_RUNNING] = "running",
+        [LIFE_ELSEWHERE] = "running", [LIFE_CUT_SHORT] = "cut-short",
+        [LIFE_UNKNOWN] = "cut-short", [LIFE_WRITE_FAILED] = "write-failed",
+        [LIFE_DUMPED] = "dumped",     [LIFE_WINDOW] = "window",
     };
     if (!subject->companion)
         return;
     const struct mcx_run *run = &subject->companion->run;
+    check_successor(findings, run);
     enum life life = life_of(subject->companion);
     char *text = life_describe(run, life);
-    found(findings, reasons[life] ? SEVERITY_NOTE : SEVERITY_OK, reasons[life], "%s", text);
+    enum severity severity = reasons[life] ? SEVERITY_NOTE : SEVERITY_OK;
+    found(findings, life_lacks_end(life) ? SEVERITY_WARNING : severity, reasons[life], "%s", text);
     free(text);
-    if (life == LIFE_CUT_SHORT)
-        cause(findings, "The process was killed or crashed, unless this is a copy made while it "
-                        "ran. The profile is whole up to that moment.");
+    if (life == LIFE_CUT_SHORT) {
+        cause(findings,
+              "The process was killed, or left without running its exit handlers, as a Go "
+              "program does. The profile is whole up to that moment.");
+        fix(findings, "Stop it with SIGTERM, or have it call mcountx_dump() before it leaves.");
+    } else if (life == LIFE_WRITE_FAILED) {
+        cause(findings, "The disk may have been full. The program said why on its standard error.");
+    }
     if (run->written_at_ns) {
         figure(findings, "started_at", seconds(run->started_at_ns));
         figure(findings, "written_at", seconds(run->written_at_ns));

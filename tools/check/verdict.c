@@ -11,6 +11,8 @@ static const struct {
     unsigned aspects;
 } doubts[] = {
     {"run", NULL, 0},
+    {"ending", "cut-short", ASPECT_COUNTS},
+    {"ending", "write-failed", ASPECT_COUNTS},
     {"hooks", "elsewhere", 0},
     {"companion", "other-run", 0},
     {"companion", "unreadable", 0},

@@ -52,7 +52,7 @@ static size_t module_with_suffix(const struct mcx_profile *profile, const char *
 // Whether the run may have been killed before it could rename gmon.out into place.
 static bool was_interrupted(const struct mcx_run *run, const char *gmon)
 {
-    char *draft = xformat("%s.%" PRIu64 ".tmp", gmon, run->pid);
+    char *draft = xformat("%s" MCX_TEMPORARY_SUFFIX, gmon);
     bool interrupted = run->flags & MCX_RUN_CHECKPOINT || access(draft, F_OK) == 0;
     free(draft);
     return interrupted;

@@ -4,77 +4,36 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
+#include "gmon/presence.h"
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 
-// Seconds: for the loader, and for small steps of the system's clock.
-static const double START_SLACK = 2;
-
-// The text of a file in /proc/PID, for the caller to free, or NULL.
-static char *read_proc(uint64_t pid, const char *name)
+static bool read_text(const char *path, char *text, size_t capacity)
 {
-    char *path = xformat("/proc/%" PRIu64 "/%s", pid, name);
     FILE *in = fopen(path, "re");
-    free(path);
     if (!in)
-        return NULL;
-    char *text = NULL;
-    if (getdelim(&text, &(size_t){0}, '\0', in) <= 0) {
-        free(text);
-        text = NULL;
-    }
-    fclose(in);
-    return text;
-}
-
-// In seconds since the epoch, or 0 if there is no such process, or only its remains.
-static double start_of_process(uint64_t pid)
-{
-    enum { STATE = 3, THREADS = 20, START = 22 };
-    char *text = read_proc(pid, "stat");
-    char *rest = text ? strrchr(text, ')') : NULL; // the end of field 2, which may hold anything
-    const char *fields[START + 1] = {0};
-    for (size_t i = STATE - 1; rest && i <= START; i++)
-        fields[i] = strsep(&rest, " ");
-    double start = 0;
-    if (fields[START] && (*fields[STATE] != 'Z' || strtol(fields[THREADS], NULL, 10) > 1))
-        start = (double)(clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME)) / 1e9 +
-                strtod(fields[START], NULL) / (double)sysconf(_SC_CLK_TCK);
-    free(text);
-    return start;
-}
-
-// The id may have been reused, or be from another machine. So the process must have started with
-// the run, or else have the program in its memory: it may have been a script before an exec.
-static bool is_running(const struct mcx_profile *profile)
-{
-    const struct mcx_run *run = &profile->run;
-    double start = start_of_process(run->pid);
-    double lead = (double)run->started_at_ns / 1e9 - start;
-    if (start == 0 || (run->started_at_ns && lead < -START_SLACK))
         return false;
-    if (run->started_at_ns && lead < START_SLACK)
-        return true;
-    char *maps = read_proc(run->pid, "maps");
-    const char *program = profile->strings + profile->modules[0].file;
-    bool mapped = maps && *program && strstr(maps, program);
-    free(maps);
-    return mapped;
+    size_t size = fread(text, 1, capacity - 1, in);
+    text[size] = '\0';
+    fclose(in);
+    return size > 0;
 }
 
-enum life life_of(const struct mcx_profile *profile)
+enum life life_of_run(const struct mcx_run *run)
 {
-    uint64_t flags = profile->run.flags;
-    if (flags & MCX_RUN_WINDOW)
+    if (run->flags & MCX_RUN_WINDOW)
         return LIFE_WINDOW;
-    if (!(flags & (MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED)))
-        return flags & MCX_RUN_EXEC ? LIFE_EXEC : LIFE_ENDED;
-    if (is_running(profile))
-        return LIFE_RUNNING;
-    return flags & MCX_RUN_CHECKPOINT ? LIFE_CUT_SHORT : LIFE_DUMPED;
+    if (run->flags & MCX_RUN_WRITE_FAILED)
+        return LIFE_WRITE_FAILED;
+    if (!(run->flags & (MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED)))
+        return run->flags & MCX_RUN_EXEC ? LIFE_EXEC : LIFE_ENDED;
+    enum mcx_presence presence = mcx_presence_of(run, read_text, clock_ns(CLOCK_REALTIME));
+    if (presence == MCX_PRESENT || presence == MCX_ELSEWHERE)
+        return presence == MCX_PRESENT ? LIFE_RUNNING : LIFE_ELSEWHERE;
+    if (!(run->flags & MCX_RUN_CHECKPOINT))
+        return LIFE_DUMPED;
+    return presence == MCX_GONE ? LIFE_CUT_SHORT : LIFE_UNKNOWN;
 }
 
 // As in " at 2026-01-31 12:00:00, 4.2 s into the run", with whatever is known.
@@ -91,14 +50,28 @@ static char *describe_moment(const struct mcx_run *run)
                    (double)(run->written_at_ns - run->started_at_ns) / 1e9);
 }
 
+#define LOWER_BOUNDS ": its end is missing, so counts and times are lower bounds"
+
 char *life_describe(const struct mcx_run *run, enum life life)
 {
     char *when = describe_moment(run);
     char *text;
     if (life == LIFE_RUNNING)
         text = xformat("process %" PRIu64 " is still running, and wrote this%s", run->pid, when);
+    else if (life == LIFE_ELSEWHERE)
+        text = xformat("the run is in another container or on another machine, and was still "
+                       "running as it wrote this%s",
+                       when);
     else if (life == LIFE_CUT_SHORT)
-        text = xformat("the run was cut short after this checkpoint%s", when);
+        text = xformat("the run was cut short after this checkpoint%s" LOWER_BOUNDS, when);
+    else if (life == LIFE_UNKNOWN)
+        text = xformat("the run, in another container or on another machine, has ended or been "
+                       "idle since this checkpoint%s" LOWER_BOUNDS,
+                       when);
+    else if (life == LIFE_WRITE_FAILED)
+        text = xformat(
+            "the program could not write its last profile, and left this checkpoint%s" LOWER_BOUNDS,
+            when);
     else if (life == LIFE_WINDOW)
         text = xformat("this is a window of %.1f s of the run%s%s", (double)run->wall_ns / 1e9,
                        *when ? ", ending" : "", when);
@@ -116,6 +89,18 @@ char *life_sentence(const struct mcx_run *run, enum life life)
     char *sentence = xformat("%c%s.", toupper((unsigned char)*text), text + 1);
     free(text);
     return sentence;
+}
+
+char *describe_successor(const struct mcx_run *run)
+{
+    if (!(run->flags & MCX_RUN_FOLLOWED))
+        return NULL;
+    char *when = describe_moment(run);
+    char *text = xformat("this is not the latest run: it was written%s, and a later one has "
+                         "started here and written nothing",
+                         when);
+    free(when);
+    return text;
 }
 
 char *describe_checkpoints(uint64_t count, uint64_t cpu_ns, uint64_t longest_pause_ns)

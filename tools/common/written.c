@@ -5,9 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "gmon/profile.h"
+#include "gmon/companion_reader.h"
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
+#include "tools/common/input.h"
 
 // Files are stamped by a clock that moves once a kernel tick, so wait for it to pass the present.
 struct timespec written_mark(void)
@@ -32,11 +33,16 @@ static bool is_fresh_file(const char *path, struct timespec mark)
     return timespec_ns(status.st_mtim) >= timespec_ns(mark);
 }
 
-// A kill may leave only the companion.
+// A kill may leave only the companion. One from before is changed too, as the runtime marks it.
 static bool is_fresh(const char *path, struct timespec mark)
 {
     char *companion = xformat("%s" MCX_COMPANION_SUFFIX, path);
-    bool fresh = is_fresh_file(path, mark) || is_fresh_file(companion, mark);
+    struct mcx_profile profile = {0};
+    struct mcx_error ignored;
+    bool fresh = is_fresh_file(path, mark) ||
+                 (is_fresh_file(companion, mark) && read_companion(&profile, companion, &ignored) &&
+                  !(profile.run.flags & MCX_RUN_FOLLOWED));
+    mcx_profile_free(&profile);
     free(companion);
     return fresh;
 }

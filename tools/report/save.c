@@ -37,7 +37,8 @@ static void save_companion(const struct mcx_profile *profile, const char *name)
 {
     // This copy was asked for, and says nothing of how the run is to end.
     struct mcx_profile copy = *profile;
-    if (life_of(profile) == LIFE_RUNNING)
+    copy.run.flags &= ~(uint64_t)MCX_RUN_FOLLOWED;
+    if (life_goes_on(life_of(profile)))
         copy.run.flags = (copy.run.flags & ~(uint64_t)MCX_RUN_CHECKPOINT) | MCX_RUN_DUMPED;
     char *path = xformat("%s" MCX_COMPANION_SUFFIX, name);
     struct output output;

@@ -111,7 +111,7 @@ static void put_down(struct loaded *loaded)
 // `gmon.out*` also names each run's companion and its libraries' files. The run counts once.
 static void read_profile(struct loader *loader, const char *file)
 {
-    if (loader->request->gmons.count > 1 && fnmatch("*.+([0-9]).tmp", file, FNM_EXTMATCH) == 0) {
+    if (loader->request->gmons.count > 1 && fnmatch("*" MCX_TEMPORARY_SUFFIX, file, 0) == 0) {
         model_note(loader->model, "%s is left out: its writer had not finished it.", file);
         return;
     }

@@ -1,6 +1,8 @@
 #include "tools/report/load/runs.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/accuracy.h"
@@ -92,8 +94,12 @@ static void add_life(struct model *model, struct run_sums *sums, const struct mc
         model_note(model, "The profile was written while the program was still running.");
     else if (life != LIFE_ENDED && sums->lives[life]++ == 0)
         model_note(model, "%s", intern_and_free(life_sentence(run, life)));
-    all->cut_short |= life == LIFE_CUT_SHORT;
-    all->running |= life == LIFE_RUNNING;
+    char *successor = describe_successor(run);
+    if (successor)
+        model_note(model, "%c%s.", toupper((unsigned char)*successor), successor + 1);
+    free(successor);
+    all->cut_short |= life_lacks_end(life);
+    all->running |= life_goes_on(life);
     all->window |= life == LIFE_WINDOW;
     if (run->started_at_ns && (!all->started_at_ns || run->started_at_ns < all->started_at_ns))
         all->started_at_ns = run->started_at_ns;
@@ -169,10 +175,14 @@ static size_t note_patched(struct model *model)
 
 void note_runs(struct model *model, const struct run_sums *sums)
 {
-    static const char *const plurals[LIVES] = {[LIFE_EXEC] = "of programs that ended by exec",
-                                               [LIFE_RUNNING] = "of processes that still run",
-                                               [LIFE_CUT_SHORT] = "of runs that were cut short",
-                                               [LIFE_WINDOW] = "windows"};
+    static const char *const plurals[LIVES] = {
+        [LIFE_EXEC] = "of programs that ended by exec",
+        [LIFE_RUNNING] = "of processes that still run",
+        [LIFE_CUT_SHORT] = "of runs that were cut short",
+        [LIFE_ELSEWHERE] = "of processes that run elsewhere",
+        [LIFE_UNKNOWN] = "of runs elsewhere, whose ends are missing",
+        [LIFE_WRITE_FAILED] = "of programs that could not write their last",
+        [LIFE_WINDOW] = "windows"};
     for (size_t life = 0; life < LIVES; life++)
         if (sums->lives[life] > 1)
             model_note(model, "%zu of the %zu profiles are %s.", sums->lives[life], model->profiles,
