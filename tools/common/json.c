@@ -107,6 +107,14 @@ void json_uint(struct json *json, const char *key, uint64_t value)
     (void)fprintf(json->out, "%" PRIu64, value);
 }
 
+void json_uint_if(struct json *json, const char *key, bool known, uint64_t value)
+{
+    if (known)
+        json_uint(json, key, value);
+    else
+        json_null(json, key);
+}
+
 void json_int(struct json *json, const char *key, int64_t value)
 {
     start_member(json, key);

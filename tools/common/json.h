@@ -24,6 +24,8 @@ void json_end_array(struct json *json);
 // Invalid UTF-8 becomes U+FFFD, and NULL becomes null.
 void json_string(struct json *json, const char *key, const char *text);
 void json_uint(struct json *json, const char *key, uint64_t value);
+// Null unless it is `known`.
+void json_uint_if(struct json *json, const char *key, bool known, uint64_t value);
 void json_int(struct json *json, const char *key, int64_t value);
 // Infinities and NaN become null.
 void json_double(struct json *json, const char *key, double value);

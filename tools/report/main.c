@@ -8,6 +8,7 @@
 
 #include "gmon/companion_reader.h"
 #include "tools/common/alloc.h"
+#include "tools/common/life.h"
 #include "tools/common/run.h"
 #include "tools/common/terminal.h"
 #include "tools/report/analysis.h"
@@ -110,6 +111,11 @@ static void write_report(const struct options *options, struct analysis *it,
                                 .limit = options->limit,
                                 .diff = diff,
                                 .mark_estimates = options->mark_estimates};
+    const struct life_sums *life = &it->model.life;
+    if (life->checkpoints)
+        document.footnote = intern_and_free(
+            xformat("%s.", intern_and_free(describe_checkpoints(
+                               life->checkpoints, life->checkpoint_ns, life->longest_pause_ns))));
     advice_make(&document.advice, &it->report);
     timeline_of_calls(&document.calls, &it->report);
     timeline_of_regions(&document.region_runs, &it->report);

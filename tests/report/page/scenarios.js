@@ -105,7 +105,13 @@ exports.figures = async (user) => {
   const rows = await user.rows("functions");
   equal(rows[0], "work|390 ms39.0%|500 ms50.0%|1,005|498 µs|400 ms");
   ok(rows.includes("tiny.isra.0|~110 ms11.0%|~110 ms11.0%|5,000,000|~22 ns|"));
-  deepEqual(await user.rows("callers"), ["costly|1|82.0%", "worker|4|16.0%", "cheap|1,000|2.0%"]);
+  deepEqual(await user.rows("callers"), [
+    "costly|1|410 ms82.0%",
+    "worker|4|80.0 ms16.0%",
+    "cheap|1,000|10.0 ms2.0%",
+  ]);
+  await user.click("#functions .name", "even");
+  deepEqual(await user.rows("callers"), ["main|1|190 ms100.0%", "odd|9|0 ns0.0%"]);
   await user.click("#functions .name", "tiny");
   match((await user.texts("#detail-facts"))[0], /its calls are too short/);
   await user.click("#bottom-up");
@@ -118,6 +124,7 @@ exports.figures = async (user) => {
   await user.open("known.html", "#tab=threads");
   await user.click("#threads .place", "2");
   await user.shows(TOTAL, "200 ms");
+  await user.shows("#summary div:nth-child(2)", "Selected, of1.00 s");
   equal(await user.width("work"), 40);
   await user.tab("Functions");
   await user.shows("#functions .name", "k::kernel", "work", "worker");
@@ -125,35 +132,52 @@ exports.figures = async (user) => {
   deepEqual(await user.rows("regions"), ["solvenot ended 1×|150 ms100.0%|1|150 ms|150 ms|150 ms"]);
 };
 
-// The page adds the profile up by itself, so it is held to the tool's sums: see html.test.
+// A figure as [its mark, its value], whether the page or the text spelt it.
+function parse(figure = "") {
+  const [, mark, digits, unit] = /^(~|≥|>=)?([\d,.]*) ?(\S*)/.exec(figure.trim());
+  const scale = { us: 1e3, µs: 1e3, ms: 1e6, s: 1e9 }[/^(ns|us|µs|ms|s)/.exec(unit)?.[0]] ?? 1;
+  const value = Number(digits.replaceAll(",", "")) * scale;
+  return [value ? (mark ?? "").replace(">=", "≥") : "", value];
+}
+
+// The cells of --flat by function and heading. Each column ends where its heading does.
+function readFlat(file) {
+  const [heading, ...rows] = fs
+    .readFileSync(file, "utf8")
+    .split("\nFunctions\n")[1]
+    .split("\n\n")[0]
+    .split("\n");
+  const titles = [...heading.matchAll(/per call|\S+/g)];
+  const ends = titles.map((it) => it.index + it[0].length);
+  const cells = (row) => titles.map(([title], i) => [title, row.slice(ends[i - 1] ?? 0, ends[i])]);
+  return rows.filter(Boolean).map((row) => Object.fromEntries(cells(row)));
+}
+
+// The page adds the profile up by itself, so it is held to the JSON's sums and to the text's
+// figures and marks: see html.test.
 exports.sums = async (user) => {
   const lines = fs.readFileSync("sums", "utf8").trim().split("\n");
   let opened;
-  for (const [file, metric, thread, json] of lines.map((line) => line.split(","))) {
+  for (const [file, metric, thread, base] of lines.map((line) => line.split(","))) {
     if (file !== opened) await user.open((opened = file));
-    const report = JSON.parse(fs.readFileSync(json, "utf8"));
-    const ours = await user.page.evaluate(
+    const report = JSON.parse(fs.readFileSync(base + ".json", "utf8"));
+    const { whole, total, ...ours } = await user.page.evaluate(
       (metric, thread) => {
-        select({ metric, thread });
+        select({ metric, thread, tab: "functions" });
         const { total, listed, functions: sums } = figures();
         const name = (func) => functions[func].name;
+        const neighbours = (end) =>
+          listed.flatMap((func) =>
+            neighboursOf(func, end).map((it) => [name(func), name(it.func), it.total, it.calls]),
+          );
         return {
           total,
+          whole: costOfShares(columns.whole)(0),
           functions: listed.map((it) => [name(it), sums.self[it], sums.total[it], sums.calls[it]]),
-          callers: listed.flatMap((func) =>
-            neighboursOf(func, "caller").map((it) => [
-              name(it.func),
-              name(func),
-              it.total,
-              it.calls,
-            ]),
-          ),
-          lines: sampledLines().map((it) => [
-            it.file,
-            it.line,
-            name(it.func),
-            it.self + it.libraries,
-          ]),
+          callers: neighbours("caller"),
+          callees: neighbours("callee"),
+          lines: sampledLines().map((it) => [it.file, it.line, name(it.func), it.self, 0]),
+          waits: sumWaits().map((it) => [name(it.func), it.call, it.idle, it.count, it.ns]),
         };
       },
       metric,
@@ -163,18 +187,86 @@ exports.sums = async (user) => {
     const theirs = {
       functions: report.functions.map((it) => [it.name, it.self, it.total, it.calls ?? 0]),
       callers: report.calls.map((it) => [
+        name(it.callee),
+        name(it.caller),
+        it.entering,
+        it.calls ?? 0,
+      ]),
+      callees: report.calls.map((it) => [
         name(it.caller),
         name(it.callee),
         it.total,
         it.calls ?? 0,
       ]),
-      lines: report.lines.map((it) => [it.file, it.line, name(it.function), it.self]),
+      lines: report.lines.map((it) => [it.file, it.line, name(it.function), it.self, 0]),
+      waits: (report.waits ?? []).map((it) => [
+        name(it.function),
+        it.call ?? "",
+        it.idle,
+        it.count ?? 0,
+        it.wait_ns,
+      ]),
     };
-    equal(ours.total, report.total, json);
+    deepEqual([total, whole], [report.total, report.selected_of ?? report.total], base);
+    equal(ours.lines[0]?.[3], theirs.lines[0]?.[3], `the first line of ${base}`);
     const costly = (rows) => rows.filter((row) => row.at(-1) > 0 || row.at(-2) > 0).sort();
     for (const table of Object.keys(theirs))
-      deepEqual(costly(ours[table]), costly(theirs[table]), `${table} of ${json}`);
+      deepEqual(costly(ours[table]), costly(theirs[table]), `${table} of ${base}`);
+
+    const titles = (await user.texts("#functions th")).map((it) => it.toLowerCase());
+    const names = await user.texts("#functions .name");
+    const flat = readFlat(base + ".txt");
+    (await user.rows("functions")).forEach((row, i) => {
+      const cells = row.split("|").slice(1 - titles.length);
+      const printed = flat.filter((_, rank) => name(rank) === names[i]);
+      for (const [at, title] of printed.length === 1 ? titles.slice(1).entries() : []) {
+        const [page, text] = [parse(cells[at]), parse(printed[0][title])];
+        const same = page[0] === text[0] && Math.abs(page[1] - text[1]) <= 1 + text[1] / 99;
+        ok(
+          same || page[1] + text[1] < 2,
+          `${title} of ${names[i]} in ${base}: ${page} and ${text}`,
+        );
+      }
+    });
   }
+};
+
+exports.threads = async (user) => {
+  await user.open("mixed.html", "#thread=1&function=divide");
+  ok((await user.rows("callers")).includes("divide|262,142|0 ns0.0%"));
+  await user.page.select("#thread", "2");
+  match(
+    (await user.rows("functions")).find((row) => row.startsWith("work|")),
+    /\|\|$/,
+  );
+  for (const search of ["lexer::scan", "lex*::sc?n"]) {
+    await user.open("mixed.html");
+    await user.page.type("#search", search);
+    await user.press("Enter");
+    match(await user.address(), /function=lexer/);
+  }
+  await user.click("#copy");
+  await user.shows("#copy", "Copied");
+  await user.page.type("#search", "nothing");
+  await user.shows("#functions .empty", "Nothing here matches the search.");
+
+  for (const width of [390, 900]) {
+    await user.page.setViewport({ width, height: 900 });
+    await user.open("mixed.html", "#tab=source&function=log2@libm.so.6");
+    match((await user.texts("#source [aria-selected] .code"))[0], /the call of log2$/);
+    ok(await user.page.$eval("#source", (it) => it.scrollWidth <= it.clientWidth));
+  }
+  await user.page.setViewport({ width: 1400, height: 900 });
+};
+
+exports.loops = async (user) => {
+  await user.open("loops.html", "#tab=parallel");
+  const teams = [];
+  for (const row of [1, 2, 3]) {
+    await user.click(`#parallel-table tr:nth-child(${row}) .name`);
+    teams.push((await user.rows("team")).length);
+  }
+  deepEqual(teams.sort(), [2, 3, 4]);
 };
 
 exports.waiting = async (user) => {
@@ -187,7 +279,10 @@ exports.waiting = async (user) => {
   equal(waits.at(-1), "take_job|pthread_cond_wait|20|19.8 sidle");
 
   await user.tab("Slow calls");
+  match((await user.rows("stalls"))[0], /^lookup\|pthread_mutex_lock\|/);
   await user.click("#stalls .name", "lookup");
+  await user.page.mouse.move(...(await user.find("#chart .stall.chosen")));
+  match((await user.texts("#tooltip"))[0], /waited 187 ms in pthread_mutex_lock/);
   await user.shows("#chart .chosen", "lookup188 ms");
   ok(await user.sees("#chart .chosen"));
   const bars = await user.page.$$eval(".histogram i", (all) => all.map((it) => it.title));
@@ -219,6 +314,18 @@ exports.comparison = async (user) => {
   match((await user.texts("#notes"))[0], /115 ms was on paths that are gone/);
   await user.click("#changes .name", "work");
   await user.shows(DETAIL, "work");
+
+  await user.open("runs.html", "#function=work");
+  await user.shows(TOTAL, "1.20 s");
+  const rows = await user.rows("changes");
+  deepEqual(
+    rows.slice(0, 3).map((row) => row.includes("*")),
+    [true, true, false],
+  );
+  ok(rows.some((row) => /^tiny\|.*\|≥50\|5,000,000$/.test(row)));
+  await user.click("#changes .name", "cheap");
+  await user.shows(DETAIL, "work");
+  match((await user.texts("#detail-facts"))[0], /^390 ms in itself/);
 };
 
 exports.parallel = async (user) => {
@@ -243,7 +350,7 @@ exports.ranks = async (user) => {
 
 exports.light = async (user) => {
   await user.open("light.html", "#search=tiny&function=work");
-  match((await user.rows("functions"))[0], /\|≥5,000,000\|≤22 ns\|/);
+  match((await user.rows("functions"))[0], /\|≥5,000,000\|\|/);
   match((await user.rows("callees"))[0], /\|≥5,000,000\|/);
 };
 
@@ -289,10 +396,4 @@ exports.source = async (user) => {
 
   await user.page.type("#search", "inlined");
   await user.shows("#matched", "0 functions, 0.0%");
-  const selves = await user.page.evaluate(() => {
-    const func = functionsByKey.get("fill");
-    const lines = sampledLines().filter((line) => line.func === func);
-    return [lines.reduce((sum, line) => sum + line.self, 0), figures().functions.self[func]];
-  });
-  ok(selves[0] <= selves[1], "a line's self leaves out its library calls, as its function's does");
 };

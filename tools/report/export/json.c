@@ -15,10 +15,7 @@ enum { JSON_VERSION = 1 };
 
 static void put_unless(struct json *json, const char *key, uint64_t value, uint64_t absent)
 {
-    if (value == absent)
-        json_null(json, key);
-    else
-        json_uint(json, key, value);
+    json_uint_if(json, key, value != absent, value);
 }
 
 static void put_function(struct json *json, const char *key, const struct report *report,
@@ -41,16 +38,6 @@ static void put_aliases(struct json *json, const char *aliases)
         json_string(json, NULL, strsep(&rest, "\n"));
     json_end_array(json);
     free(copy);
-}
-
-// A sum over only some of the profiles would mislead.
-static void put_correction(struct json *json, const char *key, const struct model *model,
-                           uint64_t ns)
-{
-    if (model->corrections.profiles == model->profiles)
-        json_uint(json, key, ns);
-    else
-        json_null(json, key);
 }
 
 static void put_life(struct json *json, const struct life_sums *life)
@@ -78,13 +65,16 @@ static void put_summary(struct json *json, const struct report *report)
     json_uint(json, "profiles", model->profiles);
     json_bool(json, "estimated", model->estimated);
     json_uint(json, "total", report->total);
+    json_uint_if(json, "selected_of", report->selection->narrowed, report->unfiltered_total);
     json_uint(json, "overhead", model->overhead);
     put_unless(json, "cpu_ns", model->cpu_ns, 0);
     put_unless(json, "wall_ns", model->wall_ns, 0);
     json_uint(json, "samples", model->samples);
-    put_correction(json, "stretched_ns", model, model->corrections.stretched_ns);
-    put_correction(json, "padded_ns", model, model->corrections.padded_ns);
-    put_correction(json, "startup_ns", model, model->corrections.startup_ns);
+    // A sum over only some of the profiles would mislead.
+    bool corrected = model->corrections.profiles == model->profiles;
+    json_uint_if(json, "stretched_ns", corrected, model->corrections.stretched_ns);
+    json_uint_if(json, "padded_ns", corrected, model->corrections.padded_ns);
+    json_uint_if(json, "startup_ns", corrected, model->corrections.startup_ns);
     json_bool(json, "light", model->light);
     json_bool(json, "unredirected", model->unredirected);
     if (model->has_waits)
@@ -145,8 +135,10 @@ static void put_function_sum(struct json *json, const struct report *report, siz
     json_uint(json, "self", sum->self);
     json_uint(json, "total", sum->total);
     put_calls(json, report, sum->function, sum->calls);
-    put_unless(json, "slowest_ns", slowest_call(function), 0);
-    json_bool(json, "split", function->flags & MCX_FUNCTION_SPLIT);
+    put_unless(json, "slowest_ns", sum->slowest_ns, 0);
+    struct marks marks = function_marks(report, sum, report->model->shown);
+    json_bool(json, "split", is_split(function, report->model->shown));
+    json_bool(json, "estimated", marks.total);
     json_bool(json, "untimed", function->flags & MCX_FUNCTION_UNTIMED);
     json_bool(json, "counted", function->flags & MCX_FUNCTION_COUNTED);
     if (report->model->seats.count > 0)
@@ -179,6 +171,7 @@ static void put_call(struct json *json, const struct report *report, size_t row)
     put_function(json, "caller", report, call->caller);
     put_function(json, "callee", report, call->callee);
     json_uint(json, "total", call->total);
+    json_uint(json, "entering", call->entering);
     put_calls(json, report, call->callee, call->calls);
     json_bool(json, "estimated", call->estimated);
 }
@@ -195,9 +188,8 @@ static void put_thread(struct json *json, const struct report *report, size_t ro
     if (report->model->has_waits) {
         json_uint(json, "cpu_ns", thread->cost);
         json_uint(json, "wait_ns", thread->wait);
-        put_unless(json, "blocked_ns",
-                   thread->ready_known ? thread->wait - thread->ready_ns : MCX_NONE, MCX_NONE);
-        put_unless(json, "ready_ns", thread->ready_known ? thread->ready_ns : MCX_NONE, MCX_NONE);
+        json_uint_if(json, "blocked_ns", thread->ready_known, thread->wait - thread->ready_ns);
+        json_uint_if(json, "ready_ns", thread->ready_known, thread->ready_ns);
         json_uint(json, "idle_ns", thread->idle);
     }
     json_begin_array(json, "functions");
@@ -217,13 +209,8 @@ static void put_region(struct json *json, const struct report *report, size_t ro
     json_string(json, "name", region->name);
     json_uint(json, "count", region->times.count);
     json_uint(json, "total_ns", region->times.total_ns);
-    if (report->model->life.window) {
-        json_null(json, "min_ns");
-        json_null(json, "max_ns");
-    } else {
-        json_uint(json, "min_ns", region->times.min_ns);
-        json_uint(json, "max_ns", region->times.max_ns);
-    }
+    json_uint_if(json, "min_ns", !report->model->life.window, region->times.min_ns);
+    json_uint_if(json, "max_ns", !report->model->life.window, region->times.max_ns);
     json_uint(json, "unclosed", region->times.unclosed);
 }
 
@@ -257,6 +244,7 @@ static void put_wait(struct json *json, const struct report *report, size_t row)
     put_function(json, "function", report, sum->function);
     json_string(json, "call", sum->call);
     put_unless(json, "context", sum->path, NO_ROW);
+    json_uint(json, "context_ns", sum->path_ns);
     put_unless(json, "count", sum->count, 0);
     json_uint(json, "wait_ns", sum->ns);
     json_bool(json, "idle", sum->idle);
@@ -271,7 +259,7 @@ static void begin_slice(struct json *json, const struct model *model, const stru
     json_uint(json, "thread", episode->thread + 1);
     json_uint(json, "start_ns", episode->start_ns);
     json_uint(json, "duration_ns", episode->duration_ns);
-    put_unless(json, "wait_ns", model->has_waits ? episode->wait_ns : MCX_NONE, MCX_NONE);
+    json_uint_if(json, "wait_ns", model->has_waits, episode->wait_ns);
     json_bool(json, "open", episode->flags & MCX_SLOW_OPEN);
     json_bool(json, "estimated", episode->flags & MCX_SLOW_ESTIMATED);
     json_bool(json, "cut", episode->flags & MCX_SLOW_CUT);
@@ -282,10 +270,7 @@ static void put_timelines(struct json *json, const struct document *document)
 {
     const struct report *report = document->report;
     const struct model *model = report->model;
-    size_t *ranks = xcalloc(document->calls.slices.count, sizeof *ranks);
-    for (size_t i = 0; i < document->stalls.list.count; i++)
-        if (document->stalls.list.rows[i].kind == STALL_OUTLIER)
-            ranks[document->stalls.list.rows[i].slice] = i + 1;
+
     json_begin_array(json, "slow_calls");
     for (size_t i = 0; i < document->calls.slices.count; i++) {
         const struct slice *slice = &document->calls.slices.rows[i];
@@ -294,11 +279,12 @@ static void put_timelines(struct json *json, const struct document *document)
         put_function(json, "function", report, function);
         json_uint(json, "context", report->sum_of[slice->episode->subject]);
         put_unless(json, "usual_ns", report->spreads[function].usual_ns, 0);
-        put_unless(json, "rank", ranks[i], 0);
+        put_unless(json, "rank", slice->rank, 0);
+        json_string(json, "call", slice->call);
+        json_bool(json, "resting", slice->resting);
         json_end_object(json);
     }
     json_end_array(json);
-    free(ranks);
 
     json_begin_array(json, "region_runs");
     for (size_t i = 0; i < document->region_runs.slices.count; i++) {

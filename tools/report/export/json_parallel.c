@@ -1,13 +1,5 @@
 #include "tools/report/export/json_parallel.h"
 
-static void put_if(struct json *json, const char *key, bool known, uint64_t value)
-{
-    if (known)
-        json_uint(json, key, value);
-    else
-        json_null(json, key);
-}
-
 static void put_member(struct json *json, const struct member_sum *sum)
 {
     json_begin_object(json, NULL);
@@ -29,9 +21,9 @@ static void put_region(struct json *json, const struct report *report,
     json_string(json, "holder",
                 region->holder == NO_ROW ? NULL : report_function(report, region->holder)->name);
     json_string(json, "file", region->file);
-    put_if(json, "line", region->line, region->line);
-    put_if(json, "function", function != NO_ROW, function);
-    put_if(json, "context", sum->path != NO_ROW, sum->path);
+    json_uint_if(json, "line", region->line, region->line);
+    json_uint_if(json, "function", function != NO_ROW, function);
+    json_uint_if(json, "context", sum->path != NO_ROW, sum->path);
     json_bool(json, "nested", sum->nested);
     json_uint(json, "runs", sum->leader.runs);
     json_uint(json, "elapsed_ns", seat_elapsed(&sum->leader));
@@ -87,8 +79,8 @@ static void put_rank_list(struct json *json, const struct job *job)
         json_uint(json, "rank", rank->number);
         json_uint(json, "elapsed_ns", rank->elapsed_ns);
         json_uint(json, "total", rank->total);
-        put_if(json, "mpi", !job->unsampled, rank->mpi);
-        put_if(json, "compute", !job->unsampled, rank->total - rank->mpi);
+        json_uint_if(json, "mpi", !job->unsampled, rank->mpi);
+        json_uint_if(json, "compute", !job->unsampled, rank->total - rank->mpi);
         json_end_object(json);
     }
     json_end_array(json);

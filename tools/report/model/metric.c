@@ -53,15 +53,6 @@ static uint64_t recost_paths(struct model *model)
     return idle;
 }
 
-// Samples and the hooks' cost are of running code.
-static void forget_running(struct model *model)
-{
-    model->spots.count = 0;
-    model->overhead = 0;
-    for (size_t i = 0; i < model->functions.count; i++)
-        model->functions.rows[i].flags &= ~(uint64_t)MCX_FUNCTION_SPLIT;
-}
-
 void show_metric(struct model *model, enum shown_metric metric)
 {
     if (metric == SHOW_CPU)
@@ -76,11 +67,9 @@ void show_metric(struct model *model, enum shown_metric metric)
     model->shown = metric;
     if (metric != SHOW_WAIT && metric != SHOW_WALL)
         return;
+    // Samples and the hooks' cost are of running code.
     if (metric == SHOW_WAIT)
-        forget_running(model);
-    for (size_t i = 0; i < model->functions.count; i++)
-        if (model->functions.rows[i].wait_split)
-            model->functions.rows[i].flags |= MCX_FUNCTION_SPLIT;
+        model->overhead = model->spots.count = 0;
 
     uint64_t idle = recost_paths(model);
     size_t threads = 0;

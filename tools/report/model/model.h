@@ -29,9 +29,11 @@ struct function {
     uint64_t line;    // or 0
     uint64_t flags;   // MCX_FUNCTION_*
     uint64_t slowest_ns;
-    const char *unit;    // the source file that a local symbol was compiled from, or NULL
-    const char *aliases; // the other symbols at its address, one a line, or NULL
-    bool wait_split;     // some of its waiting is an estimate
+    const char *unit;     // the source file that a local symbol was compiled from, or NULL
+    const char *aliases;  // the other symbols at its address, one a line, or NULL
+    bool wait_split;      // some of its waiting is an estimate
+    const char *instance; // its own full name, even if it stands for others too
+    size_t shown_as;      // the function that it was added to for having the same name, else itself
 };
 
 // A place in a function's source. An inlined function's frame lies within its caller's.
@@ -225,6 +227,19 @@ const char *model_unit(const struct model *model);
 static inline bool is_patched(const struct function *function)
 {
     return function->flags & MCX_FUNCTION_PATCHED;
+}
+
+// Whether some of its self cost under that metric comes from dividing a measured time.
+static inline bool is_split(const struct function *function, enum shown_metric shown)
+{
+    return (shown != SHOW_WAIT && function->flags & MCX_FUNCTION_SPLIT) ||
+           ((shown == SHOW_WAIT || shown == SHOW_WALL) && function->wait_split);
+}
+
+// Whether it is known only from samples.
+static inline bool is_sampled(const struct function *function)
+{
+    return function->kind == FUNCTION_INLINED || function->kind == FUNCTION_UNPROFILED;
 }
 
 // 0 if not known. Once a function is only counted, a slower call would go unseen.

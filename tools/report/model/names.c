@@ -84,27 +84,26 @@ static void merge_inlined_namesakes(struct model *model, char *demangled[])
 {
     TABLE(size_t) firsts = {0};
     struct function *functions = model->functions.rows;
-    size_t *kept = xcalloc(model->functions.count, sizeof *kept);
+
     for (size_t i = 0; i < model->functions.count; i++) {
         struct function *it = &functions[i];
-        kept[i] = i;
+
         if (it->kind != FUNCTION_INLINED || !mcx_after(it->symbol, "_Z"))
             continue;
         struct key key = KEY((uintptr_t)it->name, (uintptr_t)it->stem, (uintptr_t)it->module);
         size_t row = TABLE_ENSURE(firsts, key, i);
-        kept[i] = firsts.rows[row];
-        if (kept[i] == i)
+        it->shown_as = firsts.rows[row];
+        if (it->shown_as == i)
             continue;
-        functions[kept[i]].full_name = it->stem;
-        free(demangled[kept[i]]);
-        demangled[kept[i]] = NULL;
+        functions[it->shown_as].full_name = it->stem;
+        free(demangled[it->shown_as]);
+        demangled[it->shown_as] = NULL;
         it->name = it->symbol;
     }
     for (size_t i = 0; i < model->paths.count; i++)
-        model->paths.rows[i].function = kept[model->paths.rows[i].function];
+        model->paths.rows[i].function = functions[model->paths.rows[i].function].shown_as;
     for (size_t i = 0; i < model->frames.count; i++)
-        model->frames.rows[i].function = kept[model->frames.rows[i].function];
-    free(kept);
+        model->frames.rows[i].function = functions[model->frames.rows[i].function].shown_as;
     table_free(&firsts.any);
 }
 
@@ -250,7 +249,8 @@ void name_functions(struct model *model, enum name_style style)
         struct function *function = &model->functions.rows[i];
         const char *brief = with_suffix(function, spell(function, demangled[i], NAME_BRIEF));
         function->stem = intern_and_free(spell(function, demangled[i], NAME_STEM));
-        function->full_name =
+        function->shown_as = i;
+        function->instance = function->full_name =
             is_cpp(function, demangled[i]) ? with_suffix(function, xstrdup(demangled[i])) : brief;
         function->name = style == NAMES_FULL ? function->full_name : function->symbol;
         if (style == NAMES_SHORT)

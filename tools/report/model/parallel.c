@@ -24,13 +24,18 @@ static const char *place_of(const struct parallel_region *region)
 void name_parallel_regions(struct model *model, bool rename)
 {
     struct function *functions = model->functions.rows;
+    TABLE(size_t) seen = {0}; // one macro may hold several regions
     for (size_t i = 0; i < model->parallel_regions.count; i++) {
         struct parallel_region *region = &model->parallel_regions.rows[i];
         const struct function *holder =
             &functions[region->holder == NO_ROW ? model->outside_function : region->holder];
         region->name =
             intern_and_free(xformat("%s (parallel at %s)", holder->name, place_of(region)));
+        size_t row = TABLE_ENSURE(seen, KEY((uintptr_t)region->name), 0);
+        if (++seen.rows[row] > 1)
+            region->name = intern_and_free(xformat("%s#%zu", region->name, seen.rows[row]));
         if (rename && region->function != NO_ROW)
             functions[region->function].name = region->name;
     }
+    table_free(&seen.any);
 }

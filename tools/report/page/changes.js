@@ -34,7 +34,7 @@ function describeChange(frame) {
 function changesView(panel) {
   /** @type {(func: number) => string} */
   const stemOf = (func) =>
-    `${columns.strings[columns.stems.name[func]]}\n${libraryOf(functions[func])}`;
+    `${columns.strings[columns.functions.stem[func]]}\n${libraryOf(functions[func])}`;
   const costliest = new Map([...functions.keys()].reverse().map((func) => [stemOf(func), func]));
   /** @type {(change: Change) => number} */
   const functionOf = (it) => costliest.get(`${it.name}\n${it.library ?? ""}`) ?? NONE;
@@ -47,12 +47,18 @@ function changesView(panel) {
     key: (it) => it[side]?.self ?? -1,
     show: ({ [side]: figures }) => [figures ? cost(figures.self) : "\u2013"],
   });
+  /** @type {(title: string, side: "before"|"after") => Column<Change>} */
+  const callsColumn = (title, side) => ({
+    title,
+    key: (it) => it[side]?.calls ?? -1,
+    show: ({ [side]: it }) => [it ? (it.calls_at_least ? AT_LEAST : "") + count(it.calls) : ""],
+  });
   /** @type {Table<Change>} */
   const table = new Table({
     id: "changes",
     label: "Changes",
     eager: true,
-    choose: (change, gesture) => openFunction(functionOf(change), gesture),
+    choose: (change, gesture) => change.after && openFunction(functionOf(change), gesture),
     columns: [
       {
         title: "Function",
@@ -79,22 +85,15 @@ function changesView(panel) {
         show: (it) => [it.after ? growth(it.before?.self ?? 0, it.after.self) : "gone"],
       },
       { title: "Noise", key: (it) => it.noise, show: (it) => ["\u00b1" + cost(it.noise)] },
-      {
-        title: "Calls",
-        show: (it) => [
-          functions[functionOf(it)]?.patched
-            ? ""
-            : growth(it.before?.calls ?? 0, it.after?.calls ?? 0),
-        ],
-      },
+      callsColumn("Calls before", "before"),
+      callsColumn("Calls after", "after"),
     ],
   });
   panel.append(table.element);
   const fill = derived(ROW_PARTS, () => {
-    const wanted = selection.search.trim().toLowerCase();
     /** @type {(change: Change) => boolean} */
     const found = (it) =>
-      it.after ? isFound(functionOf(it)) : it.name.toLowerCase().includes(wanted);
+      it.after ? isFound(functionOf(it)) : searchTest()(it.name.toLowerCase());
     table.setRows(diff?.functions.filter(found) ?? []);
   });
   return () => {

@@ -5,7 +5,6 @@
 #include "tools/common/alloc.h"
 #include "tools/common/json.h"
 #include "tools/report/page/baseline.h"
-#include "tools/report/page/excerpts.h"
 
 // Written as -1.
 #define ABSENT UINT64_MAX
@@ -53,15 +52,43 @@ static void put_table(struct writer *it, const char *key, const char *const *col
     table_free(&it->rows.any);
 }
 
+// As words.js reads them.
+static uint64_t marks_cell(struct marks marks)
+{
+    return marks.self + 2U * marks.total + 4U * marks.calls;
+}
+
+static void put_functions(struct writer *it)
+{
+    const struct report *report = it->report;
+    for (size_t i = 0; i < report->functions.count; i++) {
+        const struct function_sum *sum = &report->functions.rows[i];
+        TABLE_APPEND(it->rows, {string_cell(it, report_function(report, sum->function)->stem),
+                                string_cell(it, sum->file), sum->line,
+                                marks_cell(function_marks(report, sum, SHOW_CPU)),
+                                marks_cell(function_marks(report, sum, SHOW_WAIT)),
+                                marks_cell(function_marks(report, sum, SHOW_WALL))});
+    }
+    put_table(it, "functions", NAMES("stem", "file", "line", "cpu", "wait", "wall"));
+    for (size_t i = 0; i < report->model->functions.count; i++) {
+        const struct function *function = report_function(report, i);
+        size_t rank = report->rank[function->shown_as];
+        if (rank != NO_ROW &&
+            function->instance != report_function(report, function->shown_as)->full_name)
+            TABLE_APPEND(it->rows, {rank, string_cell(it, function->instance)});
+    }
+    put_table(it, "instances", NAMES("func", "name"));
+}
+
 static void put_paths(struct writer *it)
 {
     const struct report *report = it->report;
     for (size_t i = 0; i < report->paths.count; i++) {
         const struct path_sum *path = &report->paths.rows[i];
-        TABLE_APPEND(it->rows,
-                     {index_cell(path->parent), report->rank[path->function], path->estimated});
+        TABLE_APPEND(it->rows, {index_cell(path->parent), report->rank[path->function],
+                                marks_cell(path_marks(report, path))});
     }
-    put_table(it, "paths", NAMES("parent", "func", "estimated"));
+    put_table(it, "paths", NAMES("parent", "func", "marks"));
 }
 
 static void put_arcs(struct writer *it)
@@ -85,27 +112,43 @@ static size_t hidden_root(const struct report *report)
     return NO_ROW;
 }
 
-// Each thread's part of each path. `running` is whatever the metric counts besides waiting.
+// `running` is whatever the metric counts besides waiting.
+struct costs {
+    uint64_t running, waiting, idle;
+};
+
+static struct costs costs_of(const struct model *model, const struct path *path)
+{
+    uint64_t waiting = model->has_waits ? path->wait - path->idle : 0;
+    return (struct costs){path->self - (model->shown == SHOW_CPU ? 0 : waiting), waiting,
+                          path->idle};
+}
+
+// Each thread's part of each path, and then all that a selection was made from.
 static void put_shares(struct writer *it)
 {
     const struct report *report = it->report;
     const struct model *model = report->model;
     size_t root = hidden_root(report);
+    struct costs whole = {0};
     for (size_t i = 0; i < model->paths.count; i++) {
         const struct path *path = &model->paths.rows[i];
         const struct path_choice *choice = &report->selection->paths[i];
         size_t sum = report->sum_of[i] == NO_ROW ? root : report->sum_of[i];
+        struct costs costs = costs_of(model, path);
+        if (path->function != model->overhead_function)
+            whole = (struct costs){whole.running + costs.running, whole.waiting + costs.waiting,
+                                   whole.idle + costs.idle};
         if (!choice->on_path || sum == NO_ROW)
             continue;
         uint64_t calls = report->selection->functions[path->function].hidden ? 0 : path->calls;
-        uint64_t waiting = model->has_waits ? path->wait - path->idle : 0;
-        uint64_t running = path->self - (model->shown == SHOW_CPU ? 0 : waiting);
-        if (choice->covered)
-            TABLE_APPEND(it->rows, {sum, path->thread + 1, calls, running, waiting, path->idle});
-        else
-            TABLE_APPEND(it->rows, {sum, path->thread + 1, calls});
+        costs = choice->covered ? costs : (struct costs){0};
+        TABLE_APPEND(it->rows,
+                     {sum, path->thread + 1, calls, costs.running, costs.waiting, costs.idle});
     }
     put_table(it, "shares", NAMES("path", "thread", "calls", "running", "waiting", "idle"));
+    TABLE_APPEND(it->rows, {whole.running, whole.waiting, whole.idle});
+    put_table(it, "whole", NAMES("running", "waiting", "idle"));
 }
 
 // Ranks' costs are kept only as recorded, and with their threads merged.
@@ -150,7 +193,7 @@ static void put_rank_shares(struct writer *it)
     put_table(it, "rank_shares", NAMES("path", "group", "self"));
 }
 
-enum { LINE_SELF = 4, LINE_LIBRARIES, LINE_INLINED };
+enum { LINE_SELF = 4, LINE_INLINED };
 
 static void add_to_line(struct writer *it, const struct spot *spot, const struct frame *frame,
                         size_t column)
@@ -180,26 +223,15 @@ static void put_lines(struct writer *it)
     const struct frame *frames = model->frames.rows;
     for (size_t i = 0; i < model->spots.count; i++) {
         const struct spot *spot = &model->spots.rows[i];
-        const struct path_choice *choice = &it->report->selection->paths[spot->path];
-        if (!choice->covered)
+        if (!it->report->selection->paths[spot->path].covered)
             continue;
         size_t inner = visible_frame(it->report->selection, model, spot->frame);
-        add_to_line(it, spot, &frames[inner],
-                    choice->function == frames[inner].function ? LINE_SELF : LINE_LIBRARIES);
+        add_to_line(it, spot, &frames[inner], LINE_SELF);
         for (size_t frame = frames[inner].outer; frame != NO_ROW; frame = frames[frame].outer)
             if (!repeats_line(frames, inner, frame))
                 add_to_line(it, spot, &frames[frame], LINE_INLINED);
     }
-    put_table(it, "lines", NAMES("thread", "file", "line", "func", "self", "libraries", "inlined"));
-}
-
-static void put_starts(struct writer *it)
-{
-    uint64_t *lines = first_lines(it->report);
-    for (size_t i = 0; i < it->report->functions.count; i++)
-        TABLE_APPEND(it->rows, {lines[i]});
-    free(lines);
-    put_table(it, "starts", NAMES("line"));
+    put_table(it, "lines", NAMES("thread", "file", "line", "func", "self", "inlined"));
 }
 
 enum { WAIT_COUNT = 4, WAIT_NS };
@@ -262,27 +294,23 @@ static void put_changes(struct writer *it, const struct diff *diff)
     free(changes);
     put_table(it, "changes", NAMES("before", "after"));
     json_uint(&it->json, "gone", gone);
-
-    for (size_t i = 0; diff && i < it->report->functions.count; i++) {
-        size_t function = it->report->functions.rows[i].function;
-        TABLE_APPEND(it->rows, {string_cell(it, report_function(it->report, function)->stem)});
-    }
-    put_table(it, "stems", NAMES("name"));
 }
 
 void write_columns(FILE *out, const struct document *document)
 {
     struct writer it = {.json = {.out = out}, .report = document->report};
     json_begin_object(&it.json, NULL);
+    put_functions(&it);
     put_paths(&it);
     put_arcs(&it);
     put_shares(&it);
     put_rank_shares(&it);
     put_lines(&it);
-    put_starts(&it);
+
     put_waits(&it);
     put_regions(&it);
     put_changes(&it, document->diff);
+    json_string(&it.json, "footnote", document->footnote);
     json_begin_array(&it.json, "strings");
     for (size_t i = 0; i < it.strings.count; i++)
         json_string(&it.json, NULL, it.strings.rows[i]);

@@ -45,9 +45,12 @@ function neighbourList(title, end) {
         show: (row) => [callCount(end === "callee" ? row.func : detailedFunction(), row.calls)],
       },
       {
-        title: "Share",
-        hint: "Of the chosen function's total",
-        show: (row) => [shareBar(row.total, figures().functions.total[detailedFunction()])],
+        title: "Cost",
+        hint: "With its share of the chosen function's total",
+        show: (row) => [
+          make("div", "", cost(row.total)),
+          shareBar(row.total, figures().functions.total[detailedFunction()]),
+        ],
       },
     ],
   });
@@ -73,7 +76,7 @@ function describeFunction(func) {
   byId("detail-facts").replaceChildren(
     make("p", "", costs),
     ...caveatsOf(func).map((text) => make("p", "soft", text)),
-    ...describeSpread(functions[func]),
+    ...(figures().partial[func] ? [] : describeSpread(functions[func])),
     ...describeRanks(func),
   );
 }
@@ -83,12 +86,17 @@ function buildDetail() {
   const detail = byId("detail");
   const lists = [neighbourList("Called by", "caller"), neighbourList("Calls to", "callee")];
   detail.append(...lists.map((list) => list.element));
-  byId("copy").addEventListener("click", () =>
-    navigator.clipboard.writeText(functions[detailedFunction()].full_name).then(
-      () => (byId("copy").textContent = "Copied"),
-      () => (byId("copy").textContent = "The browser refused to copy"),
-    ),
-  );
+  // The newer way to the clipboard is closed to a page that was served over plain http.
+  byId("copy").addEventListener("click", () => {
+    const text = byId("detail").appendChild(
+      make("span", "", functions[detailedFunction()].full_name),
+    );
+    getSelection()?.selectAllChildren(text);
+    byId("copy").textContent = document.execCommand("copy")
+      ? "Copied"
+      : "The browser refused to copy";
+    text.remove();
+  });
   byId("to-flame").addEventListener("click", () => {
     chooseFunction(detailedFunction(), zoomOnFunction(detailedFunction()));
     reveal(byId("flame-card"));

@@ -6,24 +6,8 @@
 #include "tools/common/alloc.h"
 
 // Lines and functions beyond these numbers get only the lines that may hold a signature.
-enum { HOT_LINES = 1000, HOT_FUNCTIONS = 2000 };
+enum { HOT_LINES = 1000, HOT_FUNCTIONS = 4000 };
 enum { LINES_BEFORE = 8, LINES_AFTER = 16, SIGNATURE_LINES = 2 };
-
-uint64_t *first_lines(const struct report *report)
-{
-    uint64_t *lines = xcalloc(report->functions.count, sizeof *lines);
-    for (size_t i = 0; i < report->functions.count; i++)
-        lines[i] = report_function(report, report->functions.rows[i].function)->line;
-    for (size_t i = 0; i < report->model->frames.count; i++) {
-        const struct frame *frame = &report->model->frames.rows[i];
-        const struct function *function = report_function(report, frame->function);
-        size_t rank = report->rank[frame->function];
-        if (rank != NO_ROW && !function->line && frame->line && frame->file == function->file &&
-            (!lines[rank] || frame->line < lines[rank]))
-            lines[rank] = frame->line;
-    }
-    return lines;
-}
 
 static void want(struct report *wanted, const char *file, uint64_t line, bool surrounded)
 {
@@ -68,14 +52,16 @@ void list_excerpts(struct listing *listing, const struct report *report, struct 
         TABLE_APPEND(sampled, .file = sum->file, .line = sum->line, .total = sum->total);
     }
     TABLE(struct source_sum) starts = {0};
-    uint64_t *lines = first_lines(report);
+
     for (size_t i = 0; i < report->functions.count; i++) {
         const struct function_sum *sum = &report->functions.rows[i];
-        const char *file = report_function(report, sum->function)->file;
-        if (file)
-            TABLE_APPEND(starts, .file = file, .line = lines[i], .total = sum->total);
+        const struct function *function = report_function(report, sum->function);
+        if (function->line)
+            TABLE_APPEND(starts, .file = function->file, .line = function->line,
+                         .total = sum->total);
+        if (sum->line)
+            TABLE_APPEND(starts, .file = sum->file, .line = sum->line, .total = sum->total);
     }
-    free(lines);
 
     struct report wanted = {.model = model};
     want_all(&wanted, &sampled.any, HOT_LINES);

@@ -8,9 +8,4 @@
 void list_excerpts(struct listing *listing, const struct report *report, struct model *model,
                    const char *directory);
 
-// For each of the report's functions, a line of its file, or 0. Debug information is not asked
-// where an inlined function starts, so it gets the first line that it was seen at. The caller
-// frees them.
-uint64_t *first_lines(const struct report *report);
-
 #endif

@@ -1,4 +1,5 @@
-// Adds the profile up for the chosen threads and metric, as sum/ does for the other formats.
+// Adds the profile up for the chosen threads and metric. To hold the sums of every choice would make
+// the page many times larger, so it repeats sum/'s additions, and a test holds it to their results.
 
 /**
  * @typedef {{self: Float64Array, total: Float64Array, calls: Float64Array}} Sums
@@ -35,15 +36,14 @@ function inScope(thread) {
 
 /**
  * Returns what a share costs. Whoever chooses a thread wants to see it, idle or not.
- * @type {(withIdle?: boolean) => (share: number) => number}
+ * @type {(table: Columns["whole"], withIdle?: boolean) => (share: number) => number}
  */
-function costOfShares(withIdle = chosenThread() !== undefined) {
-  const { running, waiting, idle } = columns.shares;
+function costOfShares({ running, waiting, idle }, withIdle = chosenThread() !== undefined) {
   const metric = chosenMetric();
-  const runs = Number(metric !== "wait");
+  const works = Number(metric !== "wait");
   const waits = Number(metric === "wait" || metric === "wall");
   const idles = Number(withIdle) * waits;
-  return (share) => runs * running[share] + waits * waiting[share] + idles * idle[share];
+  return (share) => works * running[share] + waits * waiting[share] + idles * idle[share];
 }
 
 /** @type {(length: number) => Sums} */
@@ -61,7 +61,7 @@ function isWhole() {
 function addThreadShares(byPath, present, partial) {
   const { shares } = columns;
   const only = chosenThread()?.number ?? NONE;
-  const costOf = costOfShares();
+  const costOf = costOfShares(columns.shares);
   const { self, calls } = byPath;
   for (let share = 0; share < shares.path.length; share++) {
     const path = shares.path[share];
@@ -69,8 +69,8 @@ function addThreadShares(byPath, present, partial) {
       partial[paths.func[path]] = 1;
       continue;
     }
-    self[path] += costOf(share);
-    calls[path] += shares.calls[share];
+    self[path] += costOf(share) / runs;
+    calls[path] += shares.calls[share] / runs;
     if (only !== NONE) present[paths.func[path]] = 1;
   }
 }
@@ -118,7 +118,7 @@ const figures = derived(SCOPE, () => {
     .filter((func) => present[func] || byFunction.total[func]);
   // Arcs are exact, but do not know their threads.
   for (const func of listed)
-    if (!partial[func]) byFunction.calls[func] = functions[func].calls ?? 0;
+    if (!partial[func]) byFunction.calls[func] = (functions[func].calls ?? 0) / runs;
   return { total, paths: byPath, functions: byFunction, listed, partial };
 });
 
@@ -138,9 +138,14 @@ function pathsUnder(func) {
   return Int32Array.from(found).sort();
 }
 
-/** Costliest first. @type {(func: number, end: "caller"|"callee") => Neighbour[]} */
+/**
+ * Costliest first. A caller has only the cost that enters the function, so recursion counts once.
+ * @type {(func: number, end: "caller"|"callee") => Neighbour[]}
+ */
 function neighboursOf(func, end) {
-  const { paths: sums, partial } = figures();
+  const { paths: sums, partial, listed } = figures();
+  const present = new Set(listed);
+  let enteredUpTo = 0;
   const whole = isWhole();
   /** @type {Map<number, Neighbour & {countedUpTo: number}>} */
   const found = new Map();
@@ -153,34 +158,48 @@ function neighboursOf(func, end) {
   // An arc is the last step of a path.
   for (const path of end === "caller" ? indexesOf(paths.func, func) : pathsUnder(func)) {
     const parent = paths.parent[path];
+    const recurs = end === "caller" && path < enteredUpTo;
+    enteredUpTo = Math.max(enteredUpTo, pathEnds[path]);
     if (parent === NONE) continue;
     if (!whole && !sums.total[path] && !sums.calls[path]) continue;
     const row = rowOf(paths.func[end === "caller" ? parent : path]);
     if (partial[paths.func[path]]) row.calls += sums.calls[path];
-    if (path < row.countedUpTo) continue;
+    if (recurs || path < row.countedUpTo) continue;
     row.total += sums.total[path];
     row.countedUpTo = pathEnds[path];
   }
   const { arcs } = columns;
   const near = end === "caller" ? arcs.callee : arcs.caller;
   for (const arc of indexesOf(near, func))
-    if (!partial[arcs.callee[arc]] && (whole || found.has(arcs[end][arc])))
-      rowOf(arcs[end][arc]).calls = arcs.calls[arc];
+    if (!partial[arcs.callee[arc]] && present.has(arcs[end][arc]))
+      rowOf(arcs[end][arc]).calls = arcs.calls[arc] / runs;
   return [...found.values()].sort((a, b) => b.total - a.total || b.calls - a.calls);
 }
 
-/** @type {string[] | undefined} */
-let searchedTexts;
+/** Each function's names, one a line. @type {() => string[]} */
+const searchedTexts = derived([], () => {
+  const { strings, instances } = columns;
+  const texts = functions.map((it, func) =>
+    [it.name, strings[columns.functions.stem[func]], it.full_name, libraryOf(it)].join("\n"),
+  );
+  instances.func.forEach((func, i) => (texts[func] += "\n" + strings[instances.name[i]]));
+  return texts.map((text) => text.toLowerCase());
+});
+
+/** Any part of a name, or a glob as for --focus. @type {() => (names: string) => boolean} */
+const searchTest = derived(["search"], () => {
+  const wanted = selection.search.trim().toLowerCase();
+  const plain = wanted.replace(/[\\^$.+()[\]{}|]/g, "\\$&");
+  const glob = new RegExp(`(^|::)${plain.replace(/\*+/g, ".*").replaceAll("?", ".")}$`, "m");
+  return (names) => names.includes(wanted) || glob.test(names);
+});
 
 /** A flag for each function, or null if nothing is searched for. @type {() => ?Uint8Array} */
-const matches = derived(["search"], () => {
-  const wanted = selection.search.trim().toLowerCase();
-  if (!wanted) return null;
-  searchedTexts ??= functions.map((it) =>
-    `${it.name}\n${it.full_name}\n${libraryOf(it)}`.toLowerCase(),
-  );
-  return new Uint8Array(searchedTexts.map((text) => Number(text.includes(wanted))));
-});
+const matches = derived(["search"], () =>
+  selection.search.trim()
+    ? Uint8Array.from(searchedTexts(), (it) => Number(searchTest()(it)))
+    : null,
+);
 
 /** @type {(func: number) => boolean} */
 function isFound(func) {
@@ -204,21 +223,15 @@ function costThrough(flags) {
  * @type {(func: number) => Record<keyof Sums, boolean>}
  */
 function estimatesOf(func) {
-  const { kind, split, wait_split, counted } = functions[func];
-  const sums = figures().functions;
   const metric = chosenMetric();
-  const sampled = kind === "inlined" || kind === "unprofiled";
-  const ofWaiting = metric !== "cpu" && Boolean(wait_split);
-  const self = sampled || ofWaiting || (split && metric !== "wait");
-  // A timed function's total is measured, however samples divide it.
-  const timed = !sampled && !counted && !profile.unredirected && sums.self[func] < sums.total[func];
+  const marks = marksIn(
+    columns.functions[metric === "wait" || metric === "wall" ? metric : "cpu"][func],
+  );
+  const { counted, patched } = functions[func];
+  const { functions: sums, partial } = figures();
   return {
-    self: self && sums.self[func] > 0,
-    total:
-      (profile.estimated ||
-        (self && !timed) ||
-        (metric !== "wait" && hasEstimatedPath[func] === 1)) &&
-      sums.total[func] > 0,
-    calls: split && figures().partial[func] === 1,
+    self: marks.self && sums.self[func] > 0,
+    total: marks.total && sums.total[func] > 0,
+    calls: marks.calls || (counted && !patched && partial[func] === 1),
   };
 }

@@ -30,24 +30,18 @@ function describeFrame(frame) {
   if (func === NONE)
     return [make("b", "", "all"), make("div", "", cost(total)), describeChange(frame)];
   const sums = figures().paths;
-  const estimates = estimatesOf(func);
-  const { name, split, patched, file } = functions[func];
+  const marks = marksIn(paths.marks[path]);
+  const { name, patched, file } = functions[func];
   const shares = [
-    about(
-      path === NONE
-        ? estimatesOf(lineageOf(frame)[1].func).self
-        : estimates.total && paths.estimated[path] === 1,
-      cost(total),
-    ),
+    about(path === NONE ? estimatesOf(lineageOf(frame)[1].func).self : marks.total, cost(total)),
     percent(total, figures().total) + " of all",
   ];
   if (parent && parent.func !== NONE)
     shares.push(`${percent(total, parent.total)} of ${functions[parent.func].name}`);
   const facts = [
-    sums.self[path] > 0 && "self " + about(estimates.self, cost(sums.self[path])),
+    sums.self[path] > 0 && "self " + about(marks.self, cost(sums.self[path])),
     sums.calls[path] > 0 &&
-      (patched ? AT_LEAST : split || paths.estimated[path] ? "~" : "") +
-        counted(sums.calls[path], "call"),
+      (patched ? AT_LEAST : marks.calls ? "~" : "") + counted(sums.calls[path], "call"),
     tagOf(functions[func]),
     file && baseName(file),
   ];

@@ -3,7 +3,7 @@
 /** @type {(func: number) => ?number} */
 function costPerCall(func) {
   const { total, calls } = figures().functions;
-  return calls[func] && !functions[func].untimed ? total[func] / calls[func] : null;
+  return calls[func] && total[func] && !functions[func].patched ? total[func] / calls[func] : null;
 }
 
 /** @type {(func: number, which: "self"|"total") => string} */
@@ -31,15 +31,11 @@ function costColumn(title, which, hint) {
 
 /** @type {(title: string, field: "p99_ns"|"slowest_ns", hint: string) => Column<number>[]} */
 function elapsedColumn(title, field, hint) {
-  if (!functions.some((func) => func[field])) return [];
-  return [
-    {
-      title,
-      hint: hint + ", on all threads",
-      key: (func) => functions[func][field] ?? -1,
-      show: (func) => [duration(functions[func][field])],
-    },
-  ];
+  /** Call times are not kept by thread or rank. @type {(func: number) => ?number | undefined} */
+  const time = (func) => (figures().partial[func] ? null : functions[func][field]);
+  return functions.some((func) => func[field])
+    ? [{ title, hint, key: (func) => time(func) ?? -1, show: (func) => [duration(time(func))] }]
+    : [];
 }
 
 /** @type {(panel: HTMLElement) => () => void} */
@@ -66,22 +62,18 @@ function functionsView(panel) {
         show: (func) => {
           const each = costPerCall(func);
           const { total, calls } = estimatesOf(func);
-          if (each === null) return [];
-          return [
-            functions[func].patched ? AT_MOST + cost(each) : about(total || calls, cost(each)),
-          ];
+          return each === null ? [] : [about(total || calls, cost(each))];
         },
       },
       ...elapsedColumn("p99", "p99_ns", "The elapsed time that 99% of its calls keep within"),
       ...elapsedColumn("Slowest", "slowest_ns", "The elapsed time of its longest call"),
     ],
   });
-  const nothing = make("p", "empty", "No function matches.");
-  panel.append(table.element, nothing);
+  panel.append(table.element);
   const fill = derived(ROW_PARTS, () => table.setRows(figures().listed.filter(isFound)));
   return () => {
     fill();
-    nothing.hidden = table.rows.length > 0;
+
     const chosen = chosenFunction();
     table.mark((func) => func === chosen);
   };

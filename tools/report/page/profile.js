@@ -5,19 +5,20 @@
 /**
  * @typedef {{low_ns: number, high_ns: number, calls: number}} Bar
  * @typedef {{name: string, full_name: string, module: string, kind: string, file: ?string,
- *     line: ?number, calls: ?number, slowest_ns: ?number, split: boolean, untimed: boolean,
+ *     line: ?number, calls: ?number, slowest_ns: ?number, untimed: boolean,
  *     counted: boolean, patched?: boolean, wait_split?: boolean, p50_ns?: ?number,
  *     p99_ns?: ?number, spread?: Bar[]}} Func
  * @typedef {{number: number, tid: number, name: string, threads: number, cpu_ns?: number,
  *     blocked_ns?: ?number, ready_ns?: ?number, wait_ns?: number, idle_ns?: number}} Thread
  * @typedef {{name: string, thread: number, start_ns: number, duration_ns: number,
  *     wait_ns: ?number, open: boolean, estimated: boolean, cut: boolean, parent: ?number,
- *     function?: number, usual_ns?: ?number, rank?: ?number}} Slice
+ *     function?: number, usual_ns?: ?number, rank?: ?number, call?: ?string,
+ *     resting?: boolean}} Slice
  * @typedef {{file: string, lines: {line: number, text: string}[]}} Source
  * @typedef {{program: string, metric: string, unit: string, profiles: number, estimated: boolean,
- *     unredirected: boolean, overhead: number, wall_ns: ?number, wait_ns?: number,
+ *     selected_of: ?number, overhead: number, wall_ns: ?number, wait_ns?: number,
  *     idle_ns?: number, samples: number, notes: string[], cut_short: boolean, running: boolean,
- *     window: boolean, checkpoints: number, checkpoint_ns: number, longest_pause_ns: ?number,
+ *     window: boolean,
  *     functions: Func[], threads: Thread[], sources: Source[], slow_calls?: Slice[],
  *     region_runs?: Slice[], parallel?: Parallel, ranks?: Ranks}} Profile
  *
@@ -36,7 +37,7 @@
  *     functions: {function: number, total: CostRange}[],
  *     mpi_calls: {name: string, total: CostRange}[]}} Ranks
  *
- * @typedef {{self: number, calls: number}} ChangeSide
+ * @typedef {{self: number, calls: number, calls_at_least: boolean}} ChangeSide
  * @typedef {{name: string, library: ?string, noise: number, significant: boolean,
  *     before: ?ChangeSide, after: ?ChangeSide}} Change
  * @typedef {{profiles: number, total: number, notes: string[]}} DiffSide
@@ -46,20 +47,23 @@
 
 /**
  * Paths are in depth-first order, and a share is one thread's part of a path. A `thread` is a
- * thread's number, `func` is an index into the functions, and `file`, `call` and `name` are indexes
- * into `strings`. `starts` and `stems` have a row for each function, and `changes` for each path.
+ * thread's number, `func` is an index into the functions, and `stem`, `file`, `call` and `name` are
+ * indexes into `strings`. `functions` has a row for each function, with its place and its marks
+ * under each metric, and `changes` has one for each path.
  * @typedef {object} Columns
- * @property {Record<"parent"|"func"|"estimated", number[]>} paths
+ * @property {Record<"stem"|"file"|"line"|"cpu"|"wait"|"wall", number[]>} functions
+ * @property {Record<"func"|"name", number[]>} instances
+ * @property {Record<"parent"|"func"|"marks", number[]>} paths
+ * @property {Record<"running"|"waiting"|"idle", number[]>} whole
  * @property {Record<"caller"|"callee"|"calls", number[]>} arcs
  * @property {Record<"path"|"thread"|"calls"|"running"|"waiting"|"idle", number[]>} shares
- * @property {Record<"thread"|"file"|"line"|"func"|"self"|"libraries"|"inlined", number[]>} lines
+ * @property {Record<"thread"|"file"|"line"|"func"|"self"|"inlined", number[]>} lines
  * @property {Record<"path"|"group"|"self", number[]>} rank_shares
- * @property {Record<"line", number[]>} starts
  * @property {Record<"thread"|"func"|"call"|"idle"|"count"|"ns", number[]>} waits
  * @property {Record<"parent"|"thread"|"name"|"count"|"total"|"min"|"max"|"unclosed",
  *     number[]>} regions
  * @property {Record<"before"|"after", number[]>} changes
- * @property {Record<"name", number[]>} stems
+ * @property {?string} footnote
  * @property {number} gone
  * @property {string[]} strings
  */
@@ -85,6 +89,8 @@ const functions = profile.functions;
 const paths = columns.paths;
 const pathCount = paths.func.length;
 const threads = [...profile.threads].sort((a, b) => a.number - b.number);
+/** A comparison shows the mean run. */
+const runs = diff?.after.profiles ?? 1;
 const hasWaits = profile.wait_ns !== undefined;
 
 /** Those that can be chosen. */
@@ -102,14 +108,8 @@ for (let path = pathCount - 1; path >= 0; path--) {
   if (parent !== NONE) pathEnds[parent] ||= pathEnds[path];
 }
 
-/** A flag for each function that has a path whose total is an estimate. */
-const hasEstimatedPath = new Uint8Array(functions.length);
-for (let path = 0; path < pathCount; path++)
-  hasEstimatedPath[paths.func[path]] |= paths.estimated[path];
-
-/** @type {(func: number) => ?{file: string, line: number}} */
-function startOf(func) {
-  const { file } = functions[func];
-  const line = columns.starts.line[func];
-  return file && line ? { file, line } : null;
+/** Where its source link leads. @type {(func: number) => ?Place} */
+function placeOf(func) {
+  const { file, line } = columns.functions;
+  return line[func] ? { file: columns.strings[file[func]], line: line[func] } : null;
 }

@@ -33,8 +33,8 @@ function sumRegions() {
     const name = strings[regions.name[i]];
     const sum = (sums[i] = children.get(name) ?? newRegion(name, depth + 1));
     children.set(name, sum);
-    sum.count += regions.count[i];
-    sum.total += regions.total[i];
+    sum.count += regions.count[i] / runs;
+    sum.total += regions.total[i] / runs;
     sum.unclosed += regions.unclosed[i];
     sum.max = Math.max(sum.max, regions.max[i]);
     if (regions.count[i] > 0) sum.min = Math.min(sum.min, regions.min[i]);

@@ -1,9 +1,9 @@
 // The hottest lines, and annotated source.
 
 /**
- * As in a function, `self` leaves out the library functions that are shown apart.
+ * As in the text, `self` includes the functions without hooks that the line calls.
  * @typedef {{file: string, line: number}} Place
- * @typedef {Place & {func: number, self: number, libraries: number, inlined: number}} Line
+ * @typedef {Place & {func: number, self: number, inlined: number}} Line
  * @typedef {Line & {text: string, skipped: number}} ListedLine
  */
 
@@ -11,7 +11,7 @@ const sourceByFile = new Map(profile.sources.map((source) => [source.file, sourc
 
 /** @type {(line: Line) => number} */
 function lineTotal(line) {
-  return line.self + line.libraries + line.inlined;
+  return line.self + line.inlined;
 }
 
 /** One for each function on each line, costliest first. @type {() => Line[]} */
@@ -24,26 +24,14 @@ const sampledLines = derived(SCOPE, () => {
     if (!inScope(lines.thread[i])) continue;
     const [file, line, func] = [lines.file[i], lines.line[i], lines.func[i]];
     const key = `${file} ${line} ${func}`;
-    const sum = merged.get(key) ?? {
-      file: strings[file],
-      line,
-      func,
-      self: 0,
-      libraries: 0,
-      inlined: 0,
-    };
+    const sum = merged.get(key) ?? { file: strings[file], line, func, self: 0, inlined: 0 };
     sum.self += lines.self[i];
-    sum.libraries += lines.libraries[i];
+
     sum.inlined += lines.inlined[i];
     merged.set(key, sum);
   }
-  return [...merged.values()].sort((a, b) => lineTotal(b) - lineTotal(a));
+  return [...merged.values()].sort((a, b) => b.self - a.self);
 });
-
-/** Its hottest line, or else its first. @type {(func: number) => ?Place} */
-function placeOf(func) {
-  return sampledLines().find((line) => line.func === func) ?? startOf(func);
-}
 
 /** @type {() => ?Place} */
 function chosenPlace() {
@@ -61,28 +49,11 @@ function chooseLine({ func, file, line }) {
   reveal(document.querySelector("#source [aria-selected] td"));
 }
 
-/** @type {(title: string, hint: string, amount: (line: Line) => number) => Column<Line>} */
-function lineColumn(title, hint, amount) {
-  return {
-    title,
-    hint,
-    key: amount,
-    show: (it) => [amount(it) ? about(true, cost(amount(it))) : ""],
-  };
-}
-
-const LINE_COLUMNS = [
-  lineColumn("Self", "The line's own code", (it) => it.self),
-  lineColumn("Libraries", "Functions without hooks that it called", (it) => it.libraries),
-  lineColumn("Inlined", "Code that was inlined here", (it) => it.inlined),
-];
-
 /** @type {Column<Line>} */
-const LINE_SHARE = {
-  title: "Share",
-  hint: "Those three together. Profiled functions that the line called are not in it.",
-  key: lineTotal,
-  show: (it) => (lineTotal(it) ? [shareBar(lineTotal(it))] : []),
+const LINE_SELF = {
+  title: "Self",
+  hint: "From samples. It includes the library functions that the line calls, but not profiled ones.",
+  show: (it) => (it.self ? [cost(it.self), shareBar(it.self)] : []),
 };
 
 /** @type {() => string} */
@@ -102,6 +73,7 @@ function linesView(panel) {
     id: "lines",
     label: "Lines",
     sortedBy: "Self",
+    empty: whyNoLines,
     choose: chooseLine,
     columns: [
       {
@@ -109,16 +81,13 @@ function linesView(panel) {
         show: (it) => [hinted(make("span", "place", `${baseName(it.file)}:${it.line}`), it.file)],
       },
       { title: "Function", wide: true, show: (it) => functionLabel(it.func) },
-      ...LINE_COLUMNS,
-      LINE_SHARE,
+      { ...LINE_SELF, key: (it) => it.self },
     ],
   });
-  const advice = make("p", "empty");
-  panel.append(table.element, advice);
-  return derived(ROW_PARTS, () => {
-    advice.textContent = whyNoLines();
-    table.setRows(sampledLines().filter((line) => isFound(line.func)));
-  });
+  panel.append(table.element);
+  return derived(ROW_PARTS, () =>
+    table.setRows(sampledLines().filter((line) => line.self && isFound(line.func))),
+  );
 }
 
 /**
@@ -130,16 +99,7 @@ function listFile(file) {
   const listed = new Map();
   /** @type {(line: number) => ListedLine} */
   const rowAt = (line) => {
-    const blank = {
-      file,
-      line,
-      func: NONE,
-      self: 0,
-      libraries: 0,
-      inlined: 0,
-      text: "",
-      skipped: 0,
-    };
+    const blank = { file, line, func: NONE, self: 0, inlined: 0, text: "", skipped: 0 };
     if (!listed.has(line)) listed.set(line, blank);
     return listed.get(line) ?? blank;
   };
@@ -148,12 +108,12 @@ function listFile(file) {
     const row = rowAt(sampled.line);
     if (row.func === NONE) row.func = sampled.func;
     row.self += sampled.self;
-    row.libraries += sampled.libraries;
+
     row.inlined += sampled.inlined;
   }
   functions.forEach((func, index) => {
-    const start = func.file === file && startOf(index);
-    if (start && rowAt(start.line).func === NONE) rowAt(start.line).func = index;
+    if (func.file === file && func.line && rowAt(func.line).func === NONE)
+      rowAt(func.line).func = index;
   });
   const rows = [...listed.values()].sort((a, b) => a.line - b.line);
   rows.forEach((row, i) => (row.skipped = row.line - 1 - (rows[i - 1]?.line ?? 0)));
@@ -163,16 +123,20 @@ function listFile(file) {
 /** @type {(panel: HTMLElement) => () => void} */
 function sourceView(panel) {
   let hottest = 0;
-  /** @type {Column<ListedLine>[]} */
-  const costs = [...LINE_COLUMNS, LINE_SHARE].map((column) => ({ ...column, key: undefined }));
+
   /** @type {Table<ListedLine>} */
   const table = new Table({
     id: "source",
     label: "Source",
     page: 200,
-    choose: chooseLine,
+    choose: (/** @type {ListedLine} */ line) => chooseLine(line),
     columns: [
-      ...costs,
+      {
+        title: "+Inlined",
+        hint: "With the code that was inlined here",
+        show: (it) => [it.inlined ? cost(lineTotal(it)) : ""],
+      },
+      /** @type {Column<ListedLine>} */ (LINE_SELF),
       { title: "Line", show: (it) => [make("span", "soft", String(it.line))] },
       {
         title: "",
@@ -199,9 +163,11 @@ function sourceView(panel) {
     const place = chosenPlace();
     table.element.hidden = !place;
     if (!place) {
-      title.replaceChildren(
-        make("span", "tag", "This function has no file and line: they need -g."),
-      );
+      const built = functions[detailedFunction()]?.kind === "profiled";
+      const why = built
+        ? "This function has no file and line: they need -g."
+        : "No line of the program is known for this row.";
+      title.replaceChildren(make("span", "tag", why));
       return;
     }
     const { file, line } = place;

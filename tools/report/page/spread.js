@@ -1,7 +1,5 @@
 // The histogram of a function's call times.
 
-const SPREAD_TITLE = "Elapsed time of a call, on all threads";
-
 /**
  * Both scales are logarithmic, so that one slow call in a million shows.
  * @type {(bars: Bar[]) => HTMLElement}
@@ -26,14 +24,13 @@ function histogram(bars) {
 }
 
 /** @type {(func: Func) => Content[]} */
-function describeSpread({ spread, counted, p50_ns, p99_ns, slowest_ns }) {
+function describeSpread({ spread, p50_ns, p99_ns, slowest_ns }) {
   if (!spread?.length || (spread.length === 1 && spread[0].calls === 1)) return [];
   const marks = [
     p50_ns && "p50 " + duration(p50_ns),
     p99_ns && "p99 " + duration(p99_ns),
     slowest_ns && "slowest " + duration(slowest_ns),
-    counted && "Only the few calls that were timed are here.",
   ];
   const caption = make("p", "soft", marks.filter(Boolean).join(DOT));
-  return [make("h3", "", SPREAD_TITLE), histogram(spread), caption];
+  return [make("h3", "", "Elapsed time of a call"), histogram(spread), caption];
 }

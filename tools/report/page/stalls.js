@@ -21,7 +21,12 @@ function stallsView(panel) {
       drawn?.scrollIntoView({ block: "center" });
     },
     columns: [
-      { title: "Function", wide: true, show: (it) => functionLabel(it.function ?? NONE) },
+      {
+        title: "Function",
+        wide: true,
+        show: (it) => [...functionLabel(it.function ?? NONE), make("span", "tag", fateOf(it))],
+      },
+      { title: "Blocked in", key: (it) => it.call ?? "", show: (it) => [it.call ?? ""] },
       { title: "Thread", key: (it) => it.thread, show: (it) => [String(it.thread)] },
       {
         title: "Start",

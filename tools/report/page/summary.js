@@ -45,6 +45,12 @@ function buildControls() {
 
   const box = /** @type {HTMLInputElement} */ (byId("search"));
   box.addEventListener("input", () => select({ search: box.value }, "search"));
+  onKeys(box, {
+    Enter: () => {
+      const found = figures().listed.filter(isFound);
+      if (found.length === 1) openFunction(found[0], "");
+    },
+  });
   follow([...SCOPE, "search"], () => {
     if (box.value !== selection.search) box.value = selection.search;
     const found = matches();
@@ -57,11 +63,11 @@ function buildControls() {
 
 /** @type {() => void} */
 function drawTotals() {
-  const { total, listed, partial, functions: sums } = figures();
+  const { total, listed, functions: sums } = figures();
   const whole = isWhole();
   const calls = sums.calls.reduce((sum, each) => sum + each, 0);
   const threadCount = threads.reduce((sum, it) => sum + (inScope(it.number) ? it.threads : 0), 0);
-  const estimated = listed.some((func) => partial[func] && functions[func].split);
+  const estimated = listed.some((func) => estimatesOf(func).calls);
   const callsMark = listed.some((func) => functions[func].patched)
     ? AT_LEAST
     : estimated
@@ -70,9 +76,17 @@ function drawTotals() {
   const noise = diff?.significant ? "beyond the noise" : "within the noise";
   /** @type {[string, string | false | null][]} */
   const totals = [
-    [METRIC_TITLES[chosenMetric()] ?? chosenMetric(), cost(total)],
+    [
+      (METRIC_TITLES[chosenMetric()] ?? chosenMetric()) +
+        (runs > 1 ? `, mean of ${runs} runs` : ""),
+      cost(total),
+    ],
+    [
+      "Selected, of",
+      (!whole || profile.selected_of !== null) && cost(costOfShares(columns.whole)(0) / runs),
+    ],
     ["Change, " + noise, diff && growth(diff.before.total, diff.after.total)],
-    ["Profiling overhead", whole && profile.overhead > 0 && cost(profile.overhead)],
+    ["Profiling overhead", whole && profile.overhead > 0 && cost(profile.overhead / runs)],
     ["Length of run", duration(profile.wall_ns)],
     ["Calls", calls > 0 && callsMark + count(calls)],
     ["Functions", count(listed.length)],
@@ -118,16 +132,6 @@ function notesOnRuns() {
   return notes;
 }
 
-/** @type {() => string} */
-function noteOnCheckpoints() {
-  if (profile.checkpoints === 0) return "";
-  const pause = duration(profile.longest_pause_ns);
-  return (
-    `${counted(profile.checkpoints, "checkpoint")} took ${duration(profile.checkpoint_ns)} of ` +
-    `CPU time${pause && "; the longest pause was " + pause}.`
-  );
-}
-
 /** @type {() => void} */
 function buildLegend() {
   const { total, listed, functions: sums } = figures();
@@ -148,7 +152,7 @@ function buildSummary() {
     : profile.running
       ? "still running"
       : "";
-  byId("footnote").textContent = noteOnCheckpoints();
+  byId("footnote").textContent = columns.footnote;
   buildControls();
   buildLegend();
 

@@ -10,10 +10,10 @@
 
 /**
  * `choose` is called on a click or Enter. With `eager`, the arrow keys choose too. `page` is how
- * many rows are added at a time.
+ * many rows are added at a time. `empty` may say why there are none.
  * @template Row
  * @typedef {{id: string, label: string, columns: Column<Row>[], sortedBy?: string, page?: number,
- *     eager?: boolean, choose?: (row: Row, gesture: string) => void,
+ *     eager?: boolean, empty?: () => string, choose?: (row: Row, gesture: string) => void,
  *     decorate?: (row: Row, element: HTMLElement) => void}} TableLayout
  */
 
@@ -51,7 +51,8 @@ class Table {
     this.grid.setAttribute("aria-label", layout.label);
     this.earlier = button("more", "", () => this.extend(this.first - this.page, this.end));
     this.later = button("more", "", () => this.extend(this.first, this.end + this.page));
-    this.element = make("div", "", this.earlier, this.grid, this.later);
+    this.remark = make("p", "empty");
+    this.element = make("div", "", this.earlier, this.grid, this.later, this.remark);
 
     this.body.addEventListener("click", (event) => {
       const line = /** @type {Element} */ (event.target).closest("tr");
@@ -112,6 +113,10 @@ class Table {
     });
     this.rows = column?.key ? sortedIndexes(rows.map(column.key), up).map((i) => rows[i]) : rows;
     this.cursor = this.chosen = NONE;
+    const narrowed = selection.search
+      ? "Nothing here matches the search."
+      : "The chosen threads have none.";
+    this.remark.textContent = rows.length > 0 ? "" : this.layout.empty?.() || narrowed;
     this.extend(0, this.page);
   }
 

@@ -11,7 +11,7 @@ const sharesByThread = derived([], () => {
 
 /** @type {() => ThreadSum[]} */
 const threadSums = derived(["metric", "rank"], () => {
-  const costOf = costOfShares(false);
+  const costOf = costOfShares(columns.shares, false);
   /** @type {(share: number) => number} */
   const functionOf = (share) => paths.func[columns.shares.path[share]];
   const selves = new Float64Array(functions.length);

@@ -65,15 +65,20 @@ function tracksOf(slices, suffix) {
   return [...tracks.values()].filter((track) => track.lanes.length > 0);
 }
 
+/** @type {(slice: Slice) => string} */
+function fateOf({ open, cut }) {
+  return open ? "not ended" : cut ? "only its profiled part" : "";
+}
+
 /** @type {(slice: Slice) => Content[]} */
 function describeSlice(slice) {
   const facts = [
     about(slice.estimated, duration(slice.duration_ns)),
     "from " + duration(slice.start_ns),
-    slice.wait_ns && `waited ${duration(slice.wait_ns)}`,
+    slice.wait_ns && `waited ${duration(slice.wait_ns)}${slice.call ? " in " + slice.call : ""}`,
+    slice.resting && "for events or work",
     slice.usual_ns && `usually ${duration(slice.usual_ns)}`,
-    slice.open && "not ended",
-    slice.cut && "cut by a reset, pause or fork",
+    fateOf(slice),
   ];
   return [make("b", "", slice.name), make("div", "", facts.filter(Boolean).join(DOT))];
 }
@@ -83,7 +88,8 @@ function sliceElement(slice, { from, to }, width) {
   const func = slice.function;
   const left = Math.max((slice.start_ns - from) / (to - from), 0);
   const right = Math.min((slice.start_ns + slice.duration_ns - from) / (to - from), 1);
-  const element = make("div", "frame " + (func === undefined ? "region" : "profiled"));
+  const kind = slice.rank ? "stall" : slice.resting ? "runtime" : "profiled";
+  const element = make("div", "frame " + (func === undefined ? "region" : kind));
   element.style.cssText =
     `left:${100 * left}%;width:max(2px,${100 * (right - left)}% - 1px);` +
     `--shade:${shadeOf(slice.name)};--waited:${percent(slice.wait_ns ?? 0, slice.duration_ns)}`;
@@ -225,7 +231,7 @@ class Timeline {
     this.remark.textContent =
       longest.size < within.length
         ? `The longest ${count(longest.size)} of ${count(within.length)}: zoom in for the rest.`
-        : "Drag to zoom. Only slow calls are kept. The dark line is a call's share of waiting.";
+        : "Drag to zoom. Only slow calls are kept: stalls are red, and idle waits grey. The dark line is waiting.";
   }
 }
 

@@ -18,8 +18,8 @@ function sumWaits() {
       count: 0,
       ns: 0,
     };
-    sum.count += waits.count[i];
-    sum.ns += waits.ns[i];
+    sum.count += waits.count[i] / runs;
+    sum.ns += waits.ns[i] / runs;
     merged.set(key, sum);
   });
   return [...merged.values()];

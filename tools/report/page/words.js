@@ -4,7 +4,7 @@
 const METRIC_TITLES = { cpu: "CPU time", wait: "Waiting", wall: "Elapsed time" };
 
 const AT_LEAST = "\u2265";
-const AT_MOST = "\u2264";
+
 const DOT = " \u00b7 ";
 const wholeNumbers = new Intl.NumberFormat("en-US");
 
@@ -29,7 +29,7 @@ function cost(amount) {
 
 /** @type {(amount: ?number) => string} */
 function count(amount) {
-  return amount === null ? "" : wholeNumbers.format(amount);
+  return amount === null ? "" : wholeNumbers.format(Math.floor(amount + 1e-6));
 }
 
 /** @type {(amount: number, noun: string) => string} */
@@ -45,6 +45,14 @@ function percent(amount, whole) {
 /** @type {(estimate: boolean, figure: string) => string} */
 function about(estimate, figure) {
   return estimate && figure ? "~" + figure : figure;
+}
+
+/**
+ * Which figures of a row are estimates.
+ * @type {(cell: number) => Record<keyof Sums, boolean>}
+ */
+function marksIn(cell) {
+  return { self: (cell & 1) > 0, total: (cell & 2) > 0, calls: (cell & 4) > 0 };
 }
 
 /** @type {(before: number, after: number) => string} */

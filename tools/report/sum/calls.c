@@ -62,6 +62,7 @@ static void add_function_costs(struct report *report)
         sum->self += path->self;
         sum->total += outermost[i] ? path->total : 0;
         sum->wait_self += path->wait_self;
+        sum->on_estimated_path |= path->estimated;
         sum->wait_total += outermost[i] ? path->wait_total : 0;
         if (!arcs_apply(report, path->function))
             add_calls(&sum->calls, path->calls);
@@ -97,6 +98,22 @@ static void add_variances(struct report *report)
     }
 }
 
+// A timed function's total is measured, however samples divide it.
+struct marks function_marks(const struct report *report, const struct function_sum *sum,
+                            enum shown_metric shown)
+{
+    const struct model *model = report->model;
+    const struct function *function = report_function(report, sum->function);
+    bool self = is_sampled(function) || is_split(function, shown);
+    bool timed =
+        !is_sampled(function) && !(function->flags & MCX_FUNCTION_COUNTED) && !model->unredirected;
+    return (struct marks){self,
+                          model->estimated || (self && !timed) ||
+                              (shown != SHOW_WAIT && sum->on_estimated_path),
+                          !arcs_apply(report, sum->function) &&
+                              function->flags & MCX_FUNCTION_COUNTED && !is_patched(function)};
+}
+
 void sum_functions(struct report *report)
 {
     const struct model *model = report->model;
@@ -116,8 +133,12 @@ void sum_functions(struct report *report)
     report->rank = xcalloc(model->functions.count, sizeof *report->rank);
     for (size_t i = 0; i < model->functions.count; i++)
         report->rank[i] = NO_ROW;
-    for (size_t i = 0; i < report->functions.count; i++)
-        report->rank[report->functions.rows[i].function] = i;
+    for (size_t i = 0; i < report->functions.count; i++) {
+        struct function_sum *sum = &report->functions.rows[i];
+        report->rank[sum->function] = i;
+        if (arcs_apply(report, sum->function))
+            sum->slowest_ns = slowest_call(report_function(report, sum->function));
+    }
     add_variances(report);
 }
 

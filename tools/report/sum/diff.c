@@ -22,6 +22,8 @@ static int compare_changes(const void *left, const void *right)
 {
     const struct change *a = left;
     const struct change *b = right;
+    if (is_beyond(a->self, a->noise) != is_beyond(b->self, b->noise))
+        return is_beyond(a->self, a->noise) ? -1 : 1;
     int by_size = order(distance(b->self), distance(a->self));
     return by_size ? by_size : strcmp(a->name, b->name);
 }

@@ -33,9 +33,10 @@ struct document {
     struct timeline calls;
     struct timeline region_runs;
     struct stalls stalls;
-    unsigned views;      // of the text format, one bit each; 0 for an overview
-    size_t limit;        // of rows in each; SIZE_MAX for none
-    bool mark_estimates; // even in a format where the mark must change a name
+    const char *footnote; // on what checkpoints cost, or NULL
+    unsigned views;       // of the text format, one bit each; 0 for an overview
+    size_t limit;         // of rows in each; SIZE_MAX for none
+    bool mark_estimates;  // even in a format where the mark must change a name
 };
 
 #endif

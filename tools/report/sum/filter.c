@@ -20,7 +20,7 @@ static bool matches_function(const char *pattern, const struct function *functio
         if (matches(pattern, at += 2))
             return true;
     return matches(pattern, function->name) || matches(pattern, function->stem) ||
-           matches(pattern, function->symbol) ||
+           matches(pattern, function->symbol) || matches(pattern, function->full_name) ||
            (function->kind != FUNCTION_RUNTIME && strstr(pattern, ".so") &&
             matches(pattern, file_base_name(function->module)));
 }

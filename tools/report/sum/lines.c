@@ -87,6 +87,39 @@ static void sort_source_lines(struct report *report)
     TABLE_SORT(report->source_lines, compare_source_lines);
 }
 
+static void set_place(struct report *report, size_t function, const char *file, uint64_t line)
+{
+    if (function == NO_ROW || report->rank[function] == NO_ROW || !line)
+        return;
+    report->functions.rows[report->rank[function]].file = file;
+    report->functions.rows[report->rank[function]].line = line;
+}
+
+// A function's place is its hottest line, or for one without hooks the line that calls it. Failing
+// those it is its definition, or any line that it was seen at. Each loop overrides those before it.
+static void find_places(struct report *report)
+{
+    const struct model *model = report->model;
+    const struct frame *frames = model->frames.rows;
+    for (size_t i = model->frames.count; i-- > 0;)
+        set_place(report, frames[i].function, frames[i].file, frames[i].line);
+    for (size_t i = 0; i < model->functions.count; i++)
+        set_place(report, i, model->functions.rows[i].file, model->functions.rows[i].line);
+    for (size_t i = 0; i < model->spots.count; i++) {
+        const struct spot *spot = &model->spots.rows[i];
+        set_place(report, model->paths.rows[spot->path].function, frames[spot->frame].file,
+                  frames[spot->frame].line);
+    }
+    for (size_t i = report->addresses.count; i-- > 0;) {
+        const struct address_sum *sum = &report->addresses.rows[i];
+        set_place(report, sum->callee, frames[sum->frame].file, frames[sum->frame].line);
+    }
+    for (size_t i = report->lines.count; i-- > 0;) {
+        const struct line_sum *sum = &report->lines.rows[i];
+        set_place(report, sum->function, sum->file, sum->line);
+    }
+}
+
 void sum_lines(struct report *report)
 {
     const struct model *model = report->model;
@@ -105,4 +138,5 @@ void sum_lines(struct report *report)
     TABLE_SORT(report->addresses, compare_addresses);
     TABLE_SORT(report->lines, compare_lines);
     sort_source_lines(report);
+    find_places(report);
 }

@@ -33,6 +33,17 @@ struct function_sum {
     uint64_t wait_self;
     uint64_t wait_total;
     double self_variance; // from sampling
+    bool on_estimated_path;
+    uint64_t slowest_ns; // or 0, as for its spread
+    const char *file;    // where to look for its cost: see sum/lines.c. NULL if there is nowhere
+    uint64_t line;
+};
+
+// Which of a row's figures are estimates, unless they are 0.
+struct marks {
+    bool self;
+    bool total;
+    bool calls;
 };
 
 struct call_sum {
@@ -95,6 +106,7 @@ struct wait_sum {
     size_t function;
     const char *call; // or NULL
     size_t path;      // the one that has most of it, or NO_ROW
+    uint64_t path_ns;
     uint64_t count;
     uint64_t ns;
     bool idle;
@@ -106,7 +118,8 @@ struct bar {
     uint64_t count;
 };
 
-// The elapsed times of all a function's calls, whatever the filter. Each is 0 if not known.
+// The elapsed times of all a function's calls. Each is 0 if not known. They are not kept by thread
+// or by path, so a function that is only partly selected has just its usual time.
 struct spread {
     uint64_t p50_ns;
     uint64_t p99_ns;
@@ -148,6 +161,11 @@ static inline const struct function *report_function(const struct report *report
 {
     return &report->model->functions.rows[function];
 }
+
+// As they would be under that metric, since the page can show each.
+struct marks function_marks(const struct report *report, const struct function_sum *sum,
+                            enum shown_metric shown);
+struct marks path_marks(const struct report *report, const struct path_sum *path);
 
 // Samples fall at random, so the variance of their number is that number.
 static inline double sampling_variance(const struct model *model, const struct path *path)

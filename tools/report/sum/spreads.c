@@ -76,7 +76,8 @@ static void sum_spread(struct report *report, const struct bucket *buckets, size
     uint64_t median = percentile(buckets, count, 50, slowest_call(function));
     if (count > 1 || buckets->count > 1 || function->flags & MCX_FUNCTION_COUNTED)
         spread->usual_ns = median;
-    if (function->flags & MCX_FUNCTION_COUNTED)
+    if (function->flags & MCX_FUNCTION_COUNTED ||
+        report->selection->functions[buckets->function].partial)
         return;
     spread->p50_ns = median;
     spread->p99_ns = percentile(buckets, count, 99, slowest_call(function));

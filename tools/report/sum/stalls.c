@@ -54,7 +54,7 @@ static struct habit *find_habits(const struct model *model)
     return habits;
 }
 
-static void judge(struct candidate *it, const struct report *report, const struct slice *slice,
+static void judge(struct candidate *it, const struct report *report, struct slice *slice,
                   const struct habit *habits)
 {
     const struct episode *call = slice->episode;
@@ -66,6 +66,11 @@ static void judge(struct candidate *it, const struct report *report, const struc
     it->has_usual =
         stall->usual_ns || report_function(report, function)->flags & MCX_FUNCTION_COUNTED;
     stall->kind = STALL_KINDS;
+    stall->excess_ns =
+        call->duration_ns > stall->usual_ns ? call->duration_ns - stall->usual_ns : 0;
+    slice->call = call->wait_ns > stall->excess_ns / 2 ? habit->call : NULL;
+    slice->resting = is_most(habit->resting, habit->off_cpu) &&
+                     (!report->model->has_waits || is_most(call->wait_ns, stall->excess_ns));
     // A thread's outermost call lasts as long as the thread has work, so it is no stall.
     if (report->model->paths.rows[call->subject].parent == NO_ROW && !it->has_usual)
         return;
@@ -73,26 +78,23 @@ static void judge(struct candidate *it, const struct report *report, const struc
                       : it->inner_ns > call->duration_ns / 2)
         return;
     stall->kind = it->has_usual ? STALL_OUTLIER : STALL_LONE;
-    stall->excess_ns = call->duration_ns - stall->usual_ns;
-    if (call->wait_ns > stall->excess_ns / 2)
-        stall->call = habit->call;
-    if (is_most(habit->resting, habit->off_cpu) &&
-        (!report->model->has_waits || is_most(call->wait_ns, stall->excess_ns)))
+    if (slice->resting)
         stall->kind = STALL_RESTING;
 }
 
-static struct candidate *judge_all(const struct report *report, const struct timeline *calls)
+static struct candidate *judge_all(const struct report *report, struct timeline *calls)
 {
     struct habit *habits = find_habits(report->model);
     struct candidate *all = xcalloc(calls->slices.count, sizeof *all);
     for (size_t i = calls->slices.count; i-- > 0;) {
-        const struct slice *slice = &calls->slices.rows[i];
+        struct slice *slice = &calls->slices.rows[i];
         all[i].stall.slice = i;
         judge(&all[i], report, slice, habits);
         if (slice->parent == NO_ROW)
             continue;
         struct candidate *parent = &all[slice->parent];
-        uint64_t excess = all[i].has_usual ? all[i].stall.excess_ns : 0;
+        uint64_t excess =
+            all[i].has_usual && all[i].stall.kind != STALL_KINDS ? all[i].stall.excess_ns : 0;
         excess = excess > all[i].inner_excess ? excess : all[i].inner_excess;
         parent->inner_excess = excess > parent->inner_excess ? excess : parent->inner_excess;
         parent->inner_ns += slice->to_ns - slice->from_ns;
@@ -113,7 +115,7 @@ static int compare_stalls(const void *left, const void *right)
 
 // A stall makes every call around it slow. It is listed at the innermost outlier that has most of
 // it, and the calls inside that one are its parts.
-void stalls_find(struct stalls *stalls, const struct report *report, const struct timeline *calls)
+void stalls_find(struct stalls *stalls, const struct report *report, struct timeline *calls)
 {
     struct candidate *all = judge_all(report, calls);
     *stalls = (struct stalls){0};
@@ -131,6 +133,8 @@ void stalls_find(struct stalls *stalls, const struct report *report, const struc
             it->listed_ns = slice->episode->duration_ns;
     }
     TABLE_SORT(stalls->list, compare_stalls);
+    for (size_t i = 0; i < stalls->list.count && stalls->list.rows[i].kind == STALL_OUTLIER; i++)
+        calls->slices.rows[stalls->list.rows[i].slice].rank = i + 1;
     free(all);
 }
 

@@ -17,14 +17,13 @@ struct stall {
     enum stall_kind kind;
     uint64_t usual_ns;  // or 0
     uint64_t excess_ns; // over that
-    const char *call;   // what its path mostly blocks in, or NULL
 };
 
 struct stalls {
     TABLE(struct stall) list; // by kind, and then largest excess first
 };
 
-void stalls_find(struct stalls *stalls, const struct report *report, const struct timeline *calls);
+void stalls_find(struct stalls *stalls, const struct report *report, struct timeline *calls);
 void stalls_free(struct stalls *stalls);
 
 // The kept calls of one function inside a stall, by way of the same functions.

@@ -83,8 +83,8 @@ static void nest(struct timeline *timeline)
 
 static void add_slice(struct timeline *timeline, const struct episode *episode, size_t depth)
 {
-    TABLE_APPEND(timeline->slices, episode, NO_ROW, depth, episode->start_ns,
-                 episode->start_ns + episode->duration_ns);
+    TABLE_APPEND(timeline->slices, .episode = episode, .parent = NO_ROW, .depth = depth,
+                 .from_ns = episode->start_ns, .to_ns = episode->start_ns + episode->duration_ns);
 }
 
 void timeline_of_calls(struct timeline *timeline, const struct report *report)

@@ -10,6 +10,10 @@ struct slice {
     size_t depth;     // of its path or region
     uint64_t from_ns; // the episode's ends, moved if they must be to nest
     uint64_t to_ns;
+    // stalls_find sets these.
+    const char *call; // that it blocked in, or NULL
+    bool resting;     // it was waiting for events or for work
+    size_t rank;      // among the outliers, from 1; or 0
 };
 
 // By thread and then by start, so what lies in a slice comes straight after it.

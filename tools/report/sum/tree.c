@@ -17,9 +17,17 @@ static void mark(struct path_sum *sum, const struct model *model, const struct p
     const struct function *function = &model->functions.rows[path->function];
     const bool guessed = model->estimated && path->parent != NO_ROW;
     sum->split |= path->divided || path->split > 0 || guessed;
-    sum->estimated |= guessed || function->kind == FUNCTION_INLINED ||
-                      function->kind == FUNCTION_UNPROFILED ||
+    sum->estimated |= guessed || is_sampled(function) ||
                       (path->divided && (function->flags & MCX_FUNCTION_COUNTED || !path->calls));
+}
+
+// A function that is only counted has an exact count for each caller, but not for each path.
+struct marks path_marks(const struct report *report, const struct path_sum *path)
+{
+    const struct function *function = report_function(report, path->function);
+    return (struct marks){path->split || is_split(function, report->model->shown), path->estimated,
+                          (path->estimated || function->flags & MCX_FUNCTION_COUNTED) &&
+                              !is_patched(function)};
 }
 
 static void merge_paths(struct report *report)

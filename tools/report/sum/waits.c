@@ -8,7 +8,6 @@
 struct waits {
     struct report *report;
     TABLE(uint64_t) shares; // of each sum, by the report's path
-    TABLE(uint64_t) peaks;  // for each sum, the largest of its shares
 };
 
 static void add_wait(struct waits *it, struct wait wait)
@@ -27,9 +26,8 @@ static void add_wait(struct waits *it, struct wait wait)
 
     size_t share = TABLE_ENSURE(it->shares, KEY(row, path), 0);
     it->shares.rows[share] += wait.ns;
-    TABLE_ENSURE(it->peaks, KEY(row), 0);
-    if (it->shares.rows[share] > it->peaks.rows[row]) {
-        it->peaks.rows[row] = it->shares.rows[share];
+    if (it->shares.rows[share] > sum->path_ns) {
+        sum->path_ns = it->shares.rows[share];
         sum->path = path;
     }
 }
@@ -64,5 +62,4 @@ void sum_waits(struct report *report)
     TABLE_SORT(report->waits, compare_waits);
     free(named);
     table_free(&it.shares.any);
-    table_free(&it.peaks.any);
 }

@@ -38,21 +38,6 @@ static void print_change(const struct printer *printer, const struct change *cha
     putc('\n', printer->out);
 }
 
-// Prints those that are beyond the noise, or the rest. Returns how many.
-static size_t print_changes(const struct printer *printer, const struct diff *diff, bool marked,
-                            size_t limit)
-{
-    size_t shown = 0;
-    for (size_t i = 0; i < diff->changes.count && shown < limit; i++) {
-        const struct change *change = &diff->changes.rows[i];
-        if (is_beyond(change->self, change->noise) == marked) {
-            print_change(printer, change);
-            shown++;
-        }
-    }
-    return shown;
-}
-
 static void print_verdict(const struct printer *printer, const struct diff *diff, bool marked)
 {
     bool few =
@@ -88,10 +73,12 @@ void write_diff_text(FILE *out, const struct diff *diff, size_t limit)
     print_heading(
         &printer, "Changes in self cost",
         "   change        %    noise     before    after  calls before   calls after  function");
-    size_t marked = print_changes(&printer, diff, true, limit);
-    size_t shown = marked + print_changes(&printer, diff, false, limit - marked);
+    size_t shown = 0;
+    for (; shown < diff->changes.count && shown < limit; shown++)
+        print_change(&printer, &diff->changes.rows[shown]);
     print_rest(&printer, shown, diff->changes.count);
-    print_verdict(&printer, diff, marked > 0);
+    print_verdict(&printer, diff,
+                  shown && is_beyond(diff->changes.rows->self, diff->changes.rows->noise));
     if (diff->threshold < 0)
         return;
     putc('\n', out);

@@ -54,61 +54,53 @@ void view_flat(struct printer *printer, const struct document *document)
         if (is_clutter(document, sum->function, sum->self ? sum->total : 0))
             continue;
         shown++;
-        uint64_t slowest = slowest_call(report_function(report, sum->function));
-        print_self(printer, sum->function, sum->self);
-        fprintf(printer->out, " %7s", percent_figure(sum->self, report->total).text);
-        print_cost(printer, report, sum->total);
+        struct marks marks = function_marks(report, sum, report->model->shown);
+        struct figure each = per_call_figure(report, sum, sum->total);
+        print_total(printer, report, sum->self, marks.self);
+        print_total(printer, report, sum->total, marks.total);
         print_wait(printer, report, sum->function, sum->wait_self);
-        fprintf(printer->out, " %13s %9s",
-                calls_figure(report->model, sum->function, sum->calls).text,
-                per_call_figure(report, sum, sum->total).text);
+        print_calls(printer, sum->function, sum->calls, marks.calls);
+        print_marked(printer, 9, *each.text && (marks.total || marks.calls), each);
         if (shows_percentiles(document))
             print_percentiles(printer, report, sum->function);
-        fprintf(printer->out, " %8s  ", slowest ? duration_figure(slowest).text : "");
+        fprintf(printer->out, " %8s  ",
+                sum->slowest_ns ? duration_figure(sum->slowest_ns).text : "");
         print_function(printer, sum->function);
         putc('\n', printer->out);
     }
     print_rest(printer, shown, report->functions.count);
 }
 
-// Each function's calls at one end, costliest first, as linked lists.
-struct call_lists {
-    bool callers;
-    size_t *first; // by rank: the row plus 1, or 0
-    size_t *next;
+struct call_list {
+    TABLE(struct call_sum) calls;
 };
 
-static struct call_lists list_calls(const struct report *report, bool callers)
+// A caller has only the cost that enters the function, so recursion is not counted twice.
+static int by_entering(const void *left, const void *right)
 {
-    struct call_lists lists = {callers, xcalloc(report->functions.count, sizeof(size_t)),
-                               xcalloc(report->calls.count, sizeof(size_t))};
-    for (size_t i = report->calls.count; i-- > 0;) {
-        const struct call_sum *call = &report->calls.rows[i];
-        size_t *first = &lists.first[report->rank[callers ? call->callee : call->caller]];
-        lists.next[i] = *first;
-        *first = i + 1;
-    }
-    return lists;
+    const struct call_sum *a = left;
+    const struct call_sum *b = right;
+    return a->entering != b->entering ? order(b->entering, a->entering)
+                                      : order(a->caller, b->caller);
 }
 
 static void print_neighbours(struct printer *printer, const struct document *document,
-                             const struct call_lists *lists, size_t function)
+                             const struct call_list *list, bool callers)
 {
     const struct report *report = document->report;
     size_t limit = document->limit == SIZE_MAX ? SIZE_MAX : NEIGHBOURS;
-    size_t count = 0;
-    for (size_t i = lists->first[report->rank[function]]; i; i = lists->next[i - 1]) {
-        const struct call_sum *call = &report->calls.rows[i - 1];
-        if (count++ >= limit)
-            continue;
-        print_total(printer, report, call->total, call->estimated);
-        fprintf(printer->out, " %8s %13s    ", "",
-                calls_figure(report->model, call->callee, call->calls).text);
-        print_styled(printer, STYLE_DIM, lists->callers ? "from  " : "calls ");
-        print_function(printer, lists->callers ? call->caller : call->callee);
+    for (size_t i = 0; i < list->calls.count && i < limit; i++) {
+        const struct call_sum *call = &list->calls.rows[i];
+        const struct function_sum *callee = &report->functions.rows[report->rank[call->callee]];
+        print_total(printer, report, callers ? call->entering : call->total, call->estimated);
+        fprintf(printer->out, " %8s", "");
+        print_calls(printer, call->callee, call->calls,
+                    function_marks(report, callee, report->model->shown).calls);
+        print_styled(printer, STYLE_DIM, callers ? "    from  " : "    calls ");
+        print_function(printer, callers ? call->caller : call->callee);
         putc('\n', printer->out);
     }
-    print_rest(printer, limit, count);
+    print_rest(printer, limit, list->calls.count);
 }
 
 static int by_total(const void *left, const void *right)
@@ -130,28 +122,38 @@ void view_callers(struct printer *printer, const struct document *document)
     }
     TABLE_SORT(subjects, by_total);
 
-    struct call_lists callers = list_calls(report, true);
-    struct call_lists callees = list_calls(report, false);
+    struct call_list *callers = xcalloc(report->functions.count, sizeof *callers);
+    struct call_list *callees = xcalloc(report->functions.count, sizeof *callees);
+    for (size_t i = 0; i < report->calls.count; i++) {
+        const struct call_sum *call = &report->calls.rows[i];
+        table_append(&callers[report->rank[call->callee]].calls.any, call, sizeof *call);
+        table_append(&callees[report->rank[call->caller]].calls.any, call, sizeof *call);
+    }
     size_t shown = rows_shown(document, subjects.count);
     print_heading(printer, "Callers and callees",
                   "    total       %     self         calls  function");
     for (size_t i = 0; i < shown; i++) {
         const struct function_sum *sum = &subjects.rows[i];
         fputs(i > 0 ? "\n" : "", printer->out);
-        print_neighbours(printer, document, &callers, sum->function);
+        size_t rank = report->rank[sum->function];
+        struct marks marks = function_marks(report, sum, report->model->shown);
+        TABLE_SORT(callers[rank].calls, by_entering);
+        print_neighbours(printer, document, &callers[rank], true);
         fputs(terminal_style(printer->colour, STYLE_BOLD), printer->out);
-        print_cost(printer, report, sum->total);
-        print_self(printer, sum->function, sum->self);
-        fprintf(printer->out, " %13s  ",
-                calls_figure(report->model, sum->function, sum->calls).text);
+        print_total(printer, report, sum->total, marks.total);
+        print_self(printer, sum->self, marks.self);
+        print_calls(printer, sum->function, sum->calls, marks.calls);
+        fputs("  ", printer->out);
         print_function(printer, sum->function);
         fprintf(printer->out, "%s\n", terminal_style(printer->colour, STYLE_PLAIN));
-        print_neighbours(printer, document, &callees, sum->function);
+        print_neighbours(printer, document, &callees[rank], false);
     }
     print_rest(printer, shown, subjects.count);
-    free(callers.first);
-    free(callers.next);
-    free(callees.first);
-    free(callees.next);
+    for (size_t i = 0; i < report->functions.count; i++) {
+        table_free(&callers[i].calls.any);
+        table_free(&callees[i].calls.any);
+    }
+    free(callers);
+    free(callees);
     table_free(&subjects.any);
 }

@@ -63,11 +63,6 @@ struct figure at_least(bool lower_bound, struct figure figure)
     return lower_bound ? marked : figure;
 }
 
-struct figure calls_figure(const struct model *model, size_t function, uint64_t calls)
-{
-    return at_least(is_patched(&model->functions.rows[function]), count_figure(calls));
-}
-
 struct figure percent_figure(uint64_t part, uint64_t whole)
 {
     struct figure figure;

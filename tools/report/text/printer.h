@@ -29,8 +29,7 @@ struct figure cost_figure(const struct model *model, uint64_t cost);
 struct figure count_figure(uint64_t count);
 // Marks a count, or a rate, with >= if it is a `lower_bound`. An empty one is then 0.
 struct figure at_least(bool lower_bound, struct figure figure);
-// A count of calls to the function, marked if it is a lower bound.
-struct figure calls_figure(const struct model *model, size_t function, uint64_t calls);
+
 struct figure percent_figure(uint64_t part, uint64_t whole);
 
 // "CPU time", "waiting", "wall time", or the event's name.

@@ -56,8 +56,8 @@ static void print_stall(struct printer *printer, const struct document *document
     fputs(terminal_style(printer->colour, STYLE_BOLD), printer->out);
     print_function(printer, slice_function(report, slice));
     fputs(terminal_style(printer->colour, STYLE_PLAIN), printer->out);
-    if (stall->call)
-        print_styled(printer, STYLE_PLAIN, ", which blocks in %s", stall->call);
+    if (slice->call)
+        print_styled(printer, STYLE_PLAIN, ", which blocks in %s", slice->call);
     if (report->model->threads.count > 1)
         print_styled(printer, STYLE_DIM, " (#%zu %s)", call->thread + 1,
                      report->model->threads.rows[call->thread].name);

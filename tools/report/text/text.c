@@ -6,7 +6,6 @@
 #include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
 #include "tools/common/file.h"
-#include "tools/common/life.h"
 #include "tools/report/text/views.h"
 
 enum { BRIEF_ROWS = 8, BRIEF_STALLS = 3, NEAREST_CALLERS = 6, NOTABLE_STALL_NS = 10000000 };
@@ -14,7 +13,7 @@ enum { BRIEF_ROWS = 8, BRIEF_STALLS = 3, NEAREST_CALLERS = 6, NOTABLE_STALL_NS =
 void print_total(struct printer *printer, const struct report *report, uint64_t cost,
                  bool estimated)
 {
-    print_marked(printer, 8, estimated, cost_figure(report->model, cost));
+    print_self(printer, cost, estimated);
     fprintf(printer->out, " %7s", percent_figure(cost, report->total).text);
 }
 
@@ -24,10 +23,16 @@ void print_cost(const struct printer *printer, const struct report *report, uint
             percent_figure(cost, report->total).text);
 }
 
-void print_self(struct printer *printer, size_t function, uint64_t self)
+void print_self(struct printer *printer, uint64_t cost, bool estimated)
 {
-    bool split = self > 0 && (printer->model->functions.rows[function].flags & MCX_FUNCTION_SPLIT);
-    print_marked(printer, 8, split, cost_figure(printer->model, self));
+    print_marked(printer, 8, estimated && cost > 0, cost_figure(printer->model, cost));
+}
+
+void print_calls(struct printer *printer, size_t function, uint64_t calls, bool estimated)
+{
+    print_marked(
+        printer, 13, estimated && calls != UNCOUNTED,
+        at_least(is_patched(&printer->model->functions.rows[function]), count_figure(calls)));
 }
 
 const char *wait_heading(const struct report *report)
@@ -158,13 +163,8 @@ void write_text(FILE *out, const struct document *document)
                                      : "~ From samples, as some calls were too short to time.");
     if (printer.marked_untimed)
         print_footnote(&printer, "- No percentiles, as its calls were counted and not all timed.");
-    const struct life_sums *life = &printer.model->life;
-    if (life->checkpoints) {
-        char *text =
-            describe_checkpoints(life->checkpoints, life->checkpoint_ns, life->longest_pause_ns);
-        print_footnote(&printer, intern_and_free(xformat("%s.", text)));
-        free(text);
-    }
+    if (document->footnote)
+        print_footnote(&printer, document->footnote);
     if (!document->views && !printer.model->sampled && printer.model->arcs.count > 0)
         print_footnote(&printer,
                        "A run with MCOUNTX_LINES=1 adds lines, inlined and library functions.");

@@ -55,15 +55,14 @@ void write_top(FILE *out, const struct top *top)
         if ((sum->calls == 0 || sum->calls == UNCOUNTED) && sum->total < report->total / 2000)
             continue;
         shown++;
-        bool split =
-            sum->self > 0 && report_function(report, sum->function)->flags & MCX_FUNCTION_SPLIT;
+        struct marks marks = function_marks(report, sum, report->model->shown);
         fprintf(out, "%7s %7s %13s", percent_figure(sum->self, report->total).text,
                 percent_figure(sum->total, report->total).text,
                 at_least(is_patched(report_function(report, sum->function)),
                          rate_figure(sum->calls, report->model->wall_ns))
                     .text);
         struct figure self = per_call_figure(report, sum, sum->self);
-        print_marked(&printer, 10, split && *self.text, self);
+        print_marked(&printer, 10, marks.self && *self.text, self);
         fprintf(out, " %10s  ", per_call_figure(report, sum, sum->total).text);
         print_function(&printer, sum->function);
         putc('\n', out);

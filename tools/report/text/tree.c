@@ -117,17 +117,6 @@ static void print_guides(const struct printer *printer, const bool more[], size_
     fputs(terminal_style(printer->colour, STYLE_PLAIN), printer->out);
 }
 
-// A function that is only counted has an exact count for each caller, but not for each path.
-static void print_calls(struct printer *printer, const struct path_sum *path)
-{
-    const struct function *function = &printer->model->functions.rows[path->function];
-    bool estimated = path->calls != UNCOUNTED &&
-                     (path->estimated || function->flags & MCX_FUNCTION_COUNTED) &&
-                     !is_patched(function);
-    print_marked(printer, 13, estimated, calls_figure(printer->model, path->function, path->calls));
-    fputs("  ", printer->out);
-}
-
 void view_tree(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
@@ -144,13 +133,12 @@ void view_tree(struct printer *printer, const struct document *document)
             continue;
         if (branch->depth > 0 && branch->depth <= MAX_INDENT)
             more[branch->depth] = branches[branch->parent].last_child != i;
-        print_total(printer, report, path->total, path->estimated);
-        if (path->split)
-            print_marked(printer, 8, path->self > 0, cost_figure(report->model, path->self));
-        else
-            print_self(printer, path->function, path->self);
+        struct marks marks = path_marks(report, path);
+        print_total(printer, report, path->total, marks.total);
+        print_self(printer, path->self, marks.self);
         print_wait(printer, report, NO_ROW, path->wait_total);
-        print_calls(printer, path);
+        print_calls(printer, path->function, path->calls, marks.calls);
+        fputs("  ", printer->out);
         print_guides(printer, more, branch->depth);
         print_function(printer, path->function);
         if (branch->folded)

@@ -33,8 +33,7 @@ static inline bool is_abridged(const struct document *document)
 // Known only from samples, and under 1%: one sample can bring a long chain of inlined functions.
 static inline bool is_clutter(const struct document *document, size_t function, uint64_t cost)
 {
-    enum function_kind kind = report_function(document->report, function)->kind;
-    return is_abridged(document) && (kind == FUNCTION_INLINED || kind == FUNCTION_UNPROFILED) &&
+    return is_abridged(document) && is_sampled(report_function(document->report, function)) &&
            cost < document->report->total / 100;
 }
 
@@ -47,8 +46,9 @@ void print_cost(const struct printer *printer, const struct report *report, uint
 struct figure per_call_figure(const struct report *report, const struct function_sum *sum,
                               uint64_t cost);
 
-// A function's self cost in a column 9 wide, with a ~ if samples divided it.
-void print_self(struct printer *printer, size_t function, uint64_t self);
+// A cost in a column 9 wide, and a count of calls to the function in one 14 wide.
+void print_self(struct printer *printer, uint64_t cost, bool estimated);
+void print_calls(struct printer *printer, size_t function, uint64_t calls, bool estimated);
 
 // A column 9 wide, or nothing unless the report is of CPU time and has waiting that matters. The
 // figure has a ~ if it is an estimate for `function`, which may be NO_ROW.

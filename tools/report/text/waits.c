@@ -16,8 +16,17 @@ static void print_wait_sum(struct printer *printer, const struct document *docum
     if (sum->call)
         print_styled(printer, STYLE_CYAN, " in %s", sum->call);
     putc('\n', printer->out);
-    if (!is_abridged(document))
+    if (is_abridged(document) || sum->path == NO_ROW)
+        return;
+    if (sum->path_ns == sum->ns) {
         print_callers(printer, document, INDENT, sum->path);
+        return;
+    }
+    print_styled(printer, STYLE_DIM, "%*s%s of it", INDENT, "",
+                 percent_figure(sum->path_ns, sum->ns).text);
+    if (report->paths.rows[sum->path].parent == NO_ROW)
+        fputs(" with no caller\n", printer->out);
+    print_callers(printer, document, 1, sum->path);
 }
 
 static void print_waits(struct printer *printer, const struct document *document, bool idle)
