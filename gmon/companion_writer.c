@@ -1,11 +1,5 @@
 #include "gmon/companion_writer.h"
 
-struct job {
-    struct mcx_sink *sink;
-    mcx_row_supplier *supply;
-    const void *source;
-};
-
 static void start_section(struct mcx_sink *sink, enum mcx_section tag, size_t size, size_t count)
 {
     mcx_sink_uint(sink, tag, 4, false);
@@ -13,38 +7,27 @@ static void start_section(struct mcx_sink *sink, enum mcx_section tag, size_t si
     mcx_sink_uint(sink, count, 8, false);
 }
 
-void mcx_companion_write_rows(struct mcx_sink *sink, const void *rows, size_t bytes)
-{
-    const uint64_t *fields = rows;
-    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
-        mcx_sink_bytes(sink, rows, bytes);
-    else
-        for (size_t i = 0; i < bytes / sizeof *fields; i++)
-            mcx_sink_uint(sink, fields[i], 8, false);
-}
-
-static void write_section(const struct job *job, enum mcx_section tag, const void *rows,
+static void write_section(struct mcx_sink *sink, enum mcx_section tag, const void *rows,
                           size_t size, size_t count)
 {
-    start_section(job->sink, tag, size, count);
-    if (rows)
-        mcx_companion_write_rows(job->sink, rows, size * count);
-    else if (job->supply)
-        job->supply(job->sink, tag, job->source);
+    start_section(sink, tag, size, count);
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+        mcx_sink_bytes(sink, rows, size * count);
+    else
+        for (size_t i = 0; i < size * count / sizeof(uint64_t); i++)
+            mcx_sink_uint(sink, ((const uint64_t *)rows)[i], 8, false);
 }
 
 #define SECTION(tag, rows, count)                                                                  \
-    write_section(&job, tag, profile->rows, sizeof *profile->rows, profile->count)
+    write_section(sink, tag, profile->rows, sizeof *profile->rows, profile->count)
 
-void mcx_companion_write_from(struct mcx_sink *sink, const struct mcx_profile *profile,
-                              mcx_row_supplier *supply, const void *source)
+void mcx_companion_write(struct mcx_sink *sink, const struct mcx_profile *profile)
 {
-    const struct job job = {sink, supply, source};
     mcx_sink_bytes(sink, MCX_COMPANION_MAGIC, sizeof MCX_COMPANION_MAGIC - 1);
     mcx_sink_uint(sink, MCX_COMPANION_VERSION, 4, false);
     mcx_sink_uint(sink, 0, 4, false);
 
-    write_section(&job, MCX_SECTION_RUN, &profile->run, sizeof profile->run, 1);
+    write_section(sink, MCX_SECTION_RUN, &profile->run, sizeof profile->run, 1);
     start_section(sink, MCX_SECTION_STRINGS, 1, profile->string_bytes);
     mcx_sink_bytes(sink, profile->strings, profile->string_bytes);
     SECTION(MCX_SECTION_MODULES, modules, module_count);
@@ -61,9 +44,4 @@ void mcx_companion_write_from(struct mcx_sink *sink, const struct mcx_profile *p
     SECTION(MCX_SECTION_REGION_RUNS, region_runs, region_run_count);
     SECTION(MCX_SECTION_PARALLELS, parallels, parallel_count);
     start_section(sink, MCX_SECTION_END, 0, 0);
-}
-
-void mcx_companion_write(struct mcx_sink *sink, const struct mcx_profile *profile)
-{
-    mcx_companion_write_from(sink, profile, NULL, NULL);
 }

@@ -5,7 +5,10 @@ gmon_writer_sources = \
 	gmon/elf.c gmon/elf.h \
 	gmon/gmon_writer.c gmon/gmon_writer.h \
 	gmon/gprof_symbols.c gmon/gprof_symbols.h \
+	gmon/gprof_view.c gmon/gprof_view.h \
 	gmon/hosts.c gmon/hosts.h \
+	gmon/pace.c gmon/pace.h \
+	gmon/portion.c gmon/portion.h \
 	gmon/presence.c gmon/presence.h \
 	gmon/profile.c gmon/profile.h \
 	gmon/sink.c gmon/sink.h \
@@ -16,7 +19,6 @@ gmon_reader_sources = \
 	gmon/error.c gmon/error.h \
 	gmon/gmon_reader.c gmon/gmon_reader.h \
 	gmon/kin.c gmon/kin.h \
-	gmon/portion.h \
 	gmon/subtract.c gmon/subtract.h \
 	gmon/validate.c gmon/validate.h
 

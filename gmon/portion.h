@@ -1,25 +1,19 @@
-// Divides a whole number by weights, so that the portions add up to it. Not for the runtime.
+// Divides whole numbers exactly, with no floating point. Usable anywhere.
 #ifndef MCX_GMON_PORTION_H
 #define MCX_GMON_PORTION_H
 
 #include <stdint.h>
 
-// What is left to give, and the weights of all that have yet to take.
-struct mcx_portions {
-    uint64_t amount;
-    uint64_t weight;
+// amount * numerator / denominator, rounded down, with no overflow on the way. 0 if the
+// denominator is.
+uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator);
+
+// Deals an amount out in proportion to weights, so that the parts add up exactly.
+struct mcx_dealer {
+    uint64_t amount; // what is left
+    uint64_t weight; // of the parts that are still to come
 };
 
-static inline uint64_t mcx_take_portion(struct mcx_portions *left, uint64_t weight)
-{
-    if (weight == 0)
-        return 0;
-    long double exact = (long double)left->amount * weight / left->weight;
-    uint64_t portion =
-        weight < left->weight && exact < left->amount ? (uint64_t)exact : left->amount;
-    left->amount -= portion;
-    left->weight -= weight;
-    return portion;
-}
+uint64_t mcx_deal(struct mcx_dealer *dealer, uint64_t weight);
 
 #endif

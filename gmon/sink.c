@@ -1,9 +1,17 @@
 #include "gmon/sink.h"
 
+#include "gmon/pace.h"
+
+static void write_out(struct mcx_sink *sink, const uint8_t *bytes, size_t size)
+{
+    if (size && !sink->error)
+        sink->error = sink->write(sink->target, bytes, size);
+    mcx_steps((long)size / 64);
+}
+
 int mcx_sink_flush(struct mcx_sink *sink)
 {
-    if (sink->used && !sink->error)
-        sink->error = sink->write(sink->target, sink->buffer, sink->used);
+    write_out(sink, sink->buffer, sink->used);
     sink->used = 0;
     return sink->error;
 }
@@ -19,12 +27,12 @@ void mcx_sink_bytes(struct mcx_sink *sink, const void *bytes, size_t size)
 {
     const uint8_t *from = bytes;
     const size_t word = sizeof(uint64_t);
-    if (size <= sink->capacity - sink->used) {
-        uint8_t *to = sink->buffer + sink->used;
-        for (; size >= word; size -= word, from += word, to += word)
-            __builtin_memcpy(to, from, word);
-        sink->used = (size_t)(to - sink->buffer);
-    }
+    if (size > sink->capacity - sink->used)
+        mcx_sink_flush(sink);
+    for (; size > sink->capacity; size -= sink->capacity, from += sink->capacity)
+        write_out(sink, from, sink->capacity);
+    for (; size >= word; size -= word, from += word, sink->used += word)
+        __builtin_memcpy(sink->buffer + sink->used, from, word);
     while (size-- > 0)
         put(sink, *from++);
 }

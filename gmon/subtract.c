@@ -218,9 +218,9 @@ struct table {
 
 struct job {
     struct table tables[TABLES];
-    const char *strings;        // the later profile's, which are also the window's
-    struct mcx_portions *pools; // room for the rows of any table
-    uint64_t start_ns;          // the window's, on the scale of the slow calls
+    const char *strings;      // the later profile's, which are also the window's
+    struct mcx_dealer *pools; // room for the rows of any table
+    uint64_t start_ns;        // the window's, on the scale of the slow calls
     bool calls_fell;
 };
 
@@ -386,8 +386,8 @@ static void repay(const struct job *job, const struct table *table, size_t field
         for (uint64_t *row = table->rows; row < end; row += table->width) {
             if (!all && !is_estimate(job, table, row, field))
                 continue;
-            struct mcx_portions *pool = &job->pools[by == MCX_NONE ? 0 : row[by]];
-            uint64_t due = mcx_take_portion(pool, row[field]);
+            struct mcx_dealer *pool = &job->pools[by == MCX_NONE ? 0 : row[by]];
+            uint64_t due = mcx_deal(pool, row[field]);
             pool->amount += excess(due, row[field]);
             row[field] = excess(row[field], due);
         }

@@ -17,7 +17,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/arch/port.c \
 	libmcount/base/arena.c libmcount/base/arena.h \
 	libmcount/base/check.c libmcount/base/check.h \
-	libmcount/base/common.c libmcount/base/common.h \
+	libmcount/base/common.h \
 	libmcount/base/detour.c libmcount/base/detour.h \
 	libmcount/base/factors.h \
 	libmcount/base/key.h \

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "gmon/portion.h"
+
 #define MCX_EXPORT __attribute__((visibility("default")))
 
 // For libc's names, which a program may define too.
@@ -88,17 +90,5 @@ static inline uint64_t mcx_hash_bytes(const char *bytes, size_t size)
         hash = mcx_mix(hash, (uint8_t)bytes[i]);
     return hash;
 }
-
-// amount * numerator / denominator, rounded down, with no overflow on the way. 0 if the
-// denominator is.
-uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator);
-
-// Deals an amount out in proportion to weights, so that the parts add up exactly.
-struct mcx_dealer {
-    uint64_t amount; // what is left
-    uint64_t weight; // of the parts that are still to come
-};
-
-uint64_t mcx_deal(struct mcx_dealer *dealer, uint64_t weight);
 
 #endif

@@ -6,13 +6,11 @@
 #include <link.h>
 
 #include "gmon/elf.h"
+#include "gmon/gprof_view.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/code/fde.h"
 
 struct mcx_locator;
-
-// An anchor's code starts with two or three symbols of this size, for gprof's extra rows.
-#define MCX_ANCHOR_ROW_SIZE 64
 
 // Addresses are run-time ones.
 struct mcx_module {

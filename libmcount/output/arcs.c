@@ -5,9 +5,8 @@
 // The arcs are put in order of caller by counting them first, so that they need no second copy.
 struct job {
     struct mcx_draft *draft;
-    uint32_t *sizes; // by caller: first how many to expect, then how many there are
-    struct mcx_pool hidden;
-    bool failed;
+    uint32_t *starts; // by caller row, then for no caller, then the end
+    uint32_t *sizes;  // the same: first how many to expect, then how many there are
 };
 
 typedef void visitor(struct job *job, const struct mcx_calls *calls, uint32_t caller,
@@ -38,117 +37,71 @@ static void expect(struct job *job, const struct mcx_calls *calls, uint32_t call
     job->sizes[caller]++;
 }
 
-static uint32_t offset_of(const struct mcx_draft *draft, const struct mcx_calls *calls,
-                          uint32_t caller)
+static uint64_t address_of(const struct mcx_calls *calls)
 {
     const struct mcx_function *function = calls->caller->activity->function;
-    if (!mcx_range_holds(function->code, calls->from - 1, 1))
-        return 0;
-    return (uint32_t)(calls->from - function->module->bias -
-                      draft->profile.functions[caller].address);
-}
-
-static void note_if_hidden(struct job *job, const struct mcx_calls *calls, uint32_t callee)
-{
-    struct mcx_draft *draft = job->draft;
-    const uint64_t module = draft->profile.functions[callee].module;
-    if (!mcx_draft_shows(draft, module, callee) ||
-        mcx_draft_shows(draft, module, mcx_draft_function(draft, calls->caller)))
-        return;
-    struct mcx_hidden_arc *arc = MCX_ADD(job->hidden, &draft->arena, mcx_hidden_arc, NULL);
-    if (arc)
-        *arc = (struct mcx_hidden_arc){calls->timed + calls->counted, callee,
-                                       mcx_draft_owner(draft, module, calls->caller)};
-    job->failed |= !arc;
+    return mcx_range_holds(function->code, calls->from - 1, 1)
+               ? calls->from - 1 - function->module->bias
+               : 0;
 }
 
 static void place(struct job *job, const struct mcx_calls *calls, uint32_t caller, uint32_t callee)
 {
-    struct mcx_draft *draft = job->draft;
-    const uint32_t index = draft->first_arcs[caller] + job->sizes[caller];
-    const uint64_t module = mcx_draft_module(draft, calls->module);
-    if (index == draft->first_arcs[caller + 1] || module == MCX_NONE)
+    struct mcx_profile *profile = &job->draft->profile;
+    const uint32_t index = job->starts[caller] + job->sizes[caller];
+    const uint64_t module = mcx_draft_module(job->draft, calls->module);
+    if (index == job->starts[caller + 1] || module == MCX_NONE)
         return;
     job->sizes[caller]++;
-    draft->arcs[index] = (struct mcx_short_arc){calls->timed + calls->counted, callee,
-                                                offset_of(draft, calls, caller)};
-    draft->profile.modules[module].flags |= MCX_MODULE_PROFILED;
-    note_if_hidden(job, calls, callee);
+    profile->arcs[index] =
+        (struct mcx_arc_row){caller < profile->function_count ? caller : MCX_NONE, callee,
+                             address_of(calls), calls->timed + calls->counted};
+    profile->modules[module].flags |= MCX_MODULE_PROFILED;
 }
 
-static int by_callee_and_offset(const void *a, const void *b)
+static int by_callee_and_address(const void *a, const void *b)
 {
-    const struct mcx_short_arc *first = a, *second = b;
+    const struct mcx_arc_row *first = a, *second = b;
     int order = mcx_compare(first->callee, second->callee);
-    return order ? order : mcx_compare(first->offset, second->offset);
+    return order ? order : mcx_compare(first->address, second->address);
 }
 
-static void merge(const struct job *job, size_t callers, struct mcx_short_arc *scratch)
+static void merge(const struct job *job, size_t callers, struct mcx_arc_row *scratch)
 {
-    struct mcx_draft *draft = job->draft;
-    uint32_t kept = 0;
-    for (size_t caller = 0; caller < callers; caller++) {
-        struct mcx_short_arc *arcs = draft->arcs + draft->first_arcs[caller];
-        mcx_sort_with(scratch, arcs, job->sizes[caller], sizeof *arcs, by_callee_and_offset);
-        draft->first_arcs[caller] = kept;
+    struct mcx_profile *profile = &job->draft->profile;
+    size_t kept = 0;
+    for (size_t caller = 0; caller < callers; caller++, mcx_steps(1)) {
+        struct mcx_arc_row *arcs = profile->arcs + job->starts[caller];
+        mcx_sort_with(scratch, arcs, job->sizes[caller], sizeof *arcs, by_callee_and_address);
         for (size_t i = 0; i < job->sizes[caller]; i++) {
-            if (i > 0 && by_callee_and_offset(&draft->arcs[kept - 1], &arcs[i]) == 0)
-                draft->arcs[kept - 1].calls += arcs[i].calls;
+            if (i > 0 && by_callee_and_address(&profile->arcs[kept - 1], &arcs[i]) == 0)
+                profile->arcs[kept - 1].calls += arcs[i].calls;
             else
-                draft->arcs[kept++] = arcs[i];
+                profile->arcs[kept++] = arcs[i];
         }
     }
-    draft->profile.arc_count = draft->first_arcs[callers] = kept;
-}
-
-static int by_callee_and_owner(const void *a, const void *b)
-{
-    const struct mcx_hidden_arc *first = a, *second = b;
-    int order = mcx_compare(first->callee, second->callee);
-    return order ? order : mcx_compare(first->owner, second->owner);
-}
-
-static bool merge_hidden(const struct job *job)
-{
-    struct mcx_draft *draft = job->draft;
-    struct mcx_hidden_arc *arcs;
-    if (!MCX_NEW_ARRAY(&draft->arena, arcs, job->hidden.count))
-        return false;
-    MCX_EACH_IN (mcx_hidden_arc, arc, job->hidden)
-        arcs[arc_number] = *arc;
-    if (!mcx_sort(&draft->arena, arcs, job->hidden.count, sizeof *arcs, by_callee_and_owner))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < job->hidden.count; i++) {
-        if (i > 0 && by_callee_and_owner(&arcs[kept - 1], &arcs[i]) == 0)
-            arcs[kept - 1].calls += arcs[i].calls;
-        else
-            arcs[kept++] = arcs[i];
-    }
-    draft->hidden_arcs = arcs;
-    draft->hidden_arc_count = kept;
-    return true;
+    profile->arc_count = kept;
 }
 
 bool mcx_add_arcs(struct mcx_draft *draft)
 {
     const size_t callers = draft->profile.function_count + 1;
     struct job job = {.draft = draft};
-    if (!MCX_NEW_ARRAY(&draft->arena, job.sizes, callers) ||
-        !MCX_NEW_ARRAY(&draft->arena, draft->first_arcs, callers + 1))
+    if (!MCX_NEW_FULL_ARRAY(&draft->arena, job.sizes, callers) ||
+        !MCX_NEW_FULL_ARRAY(&draft->arena, job.starts, callers + 1))
         return false;
     visit_calls(&job, expect);
     size_t most = 0;
     for (size_t caller = 0; caller < callers; caller++) {
-        draft->first_arcs[caller + 1] = draft->first_arcs[caller] + job.sizes[caller];
+        job.starts[caller + 1] = job.starts[caller] + job.sizes[caller];
         most = (size_t)mcx_max(most, job.sizes[caller]);
         job.sizes[caller] = 0;
     }
-    struct mcx_short_arc *scratch;
-    if (!MCX_NEW_FULL_ARRAY(&draft->arena, draft->arcs, draft->first_arcs[callers]) ||
+    struct mcx_arc_row *scratch;
+    if (!MCX_NEW_FULL_ARRAY(&draft->arena, draft->profile.arcs, job.starts[callers]) ||
         !MCX_NEW_ARRAY(&draft->arena, scratch, most))
         return false;
     visit_calls(&job, place);
     merge(&job, callers, scratch);
-    return !job.failed && merge_hidden(&job);
+    return true;
 }

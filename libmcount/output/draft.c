@@ -30,7 +30,7 @@ static uint32_t add_module(struct mcx_draft *draft, const struct mcx_module *mod
             return row;
     const uint64_t anchor = module->anchor.end ? module->anchor.start - module->bias : 0;
     draft->origins[row] =
-        (struct mcx_origin){module, anchor, anchor ? anchor + MCX_ANCHOR_ROW_SIZE : 0, 0, 0};
+        (struct mcx_origin){module, {anchor, anchor ? anchor + MCX_ANCHOR_ROW_SIZE : 0}, 0, 0};
     profile->modules[profile->module_count++] = (struct mcx_module_row){
         mcx_draft_string(draft, module->file), mcx_draft_string(draft, module->build_id), 0};
     return row;
@@ -43,13 +43,4 @@ uint64_t mcx_draft_module(struct mcx_draft *draft, const struct mcx_module *modu
     if (!draft->module_rows[module->number])
         draft->module_rows[module->number] = add_module(draft, module) + 1;
     return draft->module_rows[module->number] - 1;
-}
-
-uint32_t mcx_draft_owner(const struct mcx_draft *draft, uint64_t module,
-                         const struct mcx_path *path)
-{
-    for (; path; path = path->parent)
-        if (mcx_draft_shows(draft, module, mcx_draft_function(draft, path)))
-            return mcx_draft_function(draft, path);
-    return MCX_NO_ROW;
 }

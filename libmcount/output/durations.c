@@ -13,41 +13,47 @@ struct job {
     size_t thread;
     const struct mcx_view *view;
     size_t first_region;
+    size_t spread_room;
 };
 
-static bool add_bucket(struct mcx_draft *draft, const struct mcx_activity *activity,
-                       uint64_t bucket, uint64_t count)
+// Until there is room for the rows, this only counts them.
+static void add_bucket(const struct job *job, const struct mcx_activity *activity, uint64_t bucket,
+                       uint64_t count)
 {
+    struct mcx_profile *profile = &job->draft->profile;
     const uint32_t number = activity->function->number;
-    const uint32_t row = number < draft->function_limit ? draft->function_rows[number] : 0;
-    for (uint32_t part; row && !activity->function->superseded && count; count -= part) {
-        struct mcx_short_spread *spread =
-            MCX_ADD(draft->spreads, &draft->arena, mcx_short_spread, NULL);
-        if (!spread)
-            return false;
-        part = (uint32_t)mcx_min(count, UINT32_MAX);
-        *spread = (struct mcx_short_spread){(row - 1) & 0xffffff,
-                                            (uint8_t)mcx_max(bucket, MCX_FIRST_BUCKET), part};
-    }
-    return true;
+    const uint32_t row =
+        number < job->draft->function_limit ? job->draft->function_rows[number] : 0;
+    if (!row || !count || activity->function->superseded ||
+        profile->spread_count == job->spread_room)
+        return;
+    if (profile->spreads)
+        profile->spreads[profile->spread_count] =
+            (struct mcx_spread_row){row - 1, mcx_max(bucket, MCX_FIRST_BUCKET), count};
+    profile->spread_count++;
 }
 
-static bool add_spreads(const struct job *job)
+static void add_spreads(const struct job *job)
 {
-    const struct mcx_records *records = job->view->records;
-    bool good = true;
-    MCX_EACH_IN (mcx_bucket, bucket, records->buckets.pool)
-        if (MCX_LOAD(bucket->activity))
-            good &= add_bucket(job->draft, bucket->activity, bucket->number,
-                               mcx_load_64(&bucket->count));
-    if (job->view->thread->extremes.paused)
-        return good;
-    MCX_EACH_IN (mcx_activity, activity, records->activities.pool)
-        for (unsigned i = 0; MCX_LOAD(activity->function) && i < MCX_QUICK_BUCKETS; i++)
-            if (activity->quick_buckets[i])
-                good &= add_bucket(job->draft, activity, i + MCX_FIRST_QUICK_BUCKET,
-                                   activity->quick_buckets[i]);
-    return good;
+    for (size_t row = 0; row < job->draft->profile.thread_count; row++) {
+        const struct mcx_thread *thread = job->draft->tallies[row].view.thread;
+        if (!mcx_extremes_are_current(thread))
+            continue;
+        MCX_EACH_IN (mcx_bucket, bucket, thread->records.buckets.pool) {
+            mcx_steps(1);
+            if (MCX_LOAD(bucket->activity))
+                add_bucket(job, bucket->activity, bucket->number, mcx_load_64(&bucket->count));
+        }
+        MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool) {
+            mcx_steps(1);
+            if (thread->extremes.paused || !MCX_LOAD(activity->function))
+                continue;
+            for (unsigned i = 0; i < MCX_QUICK_BUCKETS; i++)
+                if (activity->quick_buckets[i])
+                    add_bucket(job, activity, i + MCX_FIRST_QUICK_BUCKET,
+                               activity->quick_buckets[i]);
+        }
+    }
 }
 
 static void add_slow_call(const struct job *job, const struct mcx_slow_call *call)
@@ -117,7 +123,7 @@ bool mcx_add_durations(struct mcx_draft *draft)
         !MCX_NEW_ARRAY(&draft->arena, profile->slow_calls, most) ||
         !MCX_NEW_ARRAY(&draft->arena, profile->region_runs, profile->region_count ? most : 0))
         return false;
-    struct job job = {draft, 0, NULL, 0};
+    struct job job = {draft, 0, NULL, 0, SIZE_MAX};
     for (; job.thread < profile->thread_count;
          job.thread++, job.first_region += job.view->regions) {
         job.view = &draft->tallies[job.thread].view;
@@ -127,10 +133,13 @@ bool mcx_add_durations(struct mcx_draft *draft)
             continue;
         for (size_t i = 0, count = mcx_timeline_copy(job.view->thread, calls); i < count; i++)
             add_slow_call(&job, &calls[i]);
-        if (!add_spreads(&job))
-            return false;
     }
-    profile->spread_count = draft->spreads.count;
+    add_spreads(&job);
+    job.spread_room = profile->spread_count;
+    profile->spread_count = 0;
+    if (!MCX_NEW_FULL_ARRAY(&draft->arena, profile->spreads, job.spread_room))
+        return false;
+    add_spreads(&job);
     profile->run.elapsed_ns =
         mcx_ns_from_ticks(mcx_excess(mcx_timer_read(), mcx_recording->origin));
     return true;

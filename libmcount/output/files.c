@@ -2,11 +2,10 @@
 
 #include <sys/stat.h>
 
+#include "gmon/companion_writer.h"
 #include "gmon/text.h"
 #include "libmcount/base/options.h"
 #include "libmcount/output/claim.h"
-#include "libmcount/output/companion.h"
-#include "libmcount/output/gprof_view.h"
 
 enum { BUFFER_SIZE = 64 << 10 };
 
@@ -24,7 +23,7 @@ struct file {
 // Too large for the stack that a program may end on.
 static struct job {
     struct mcx_draft *draft;
-    struct mcx_gprof_costs costs;
+    struct mcx_gprof_view view;
     char name[PATH_MAX]; // of the executable's file
     struct file companion, module;
     char failure[PATH_MAX]; // the first file that could not be written
@@ -85,14 +84,19 @@ static int fill(struct file *file, int descriptor)
 {
     static uint8_t buffer[BUFFER_SIZE];
     struct mcx_sink sink = {write_bytes, file, buffer, sizeof buffer, 0, 0};
+    struct mcx_gmon_writer writer = {.sink = &sink,
+                                     .metric = &mcx_metrics[job.draft->profile.run.metric],
+                                     .word = sizeof(void *),
+                                     .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
     if (descriptor < 0)
         return note_failure(file, -descriptor);
     file->descriptor = descriptor;
     mcx_sys_status(descriptor, "", &file->status);
     if (file->content == COMPANION)
-        mcx_draft_write_companion(&sink, job.draft);
-    else if (!mcx_gprof_view_write(&sink, job.draft, &job.costs, file->content))
-        sink.error = ENOMEM;
+        mcx_companion_write(&sink, &job.draft->profile);
+    else
+        mcx_gprof_view_write(&job.view, &writer, file->content,
+                             job.draft->origins[file->content].extra);
     const int error = mcx_sink_flush(&sink);
     const int closing = is_file(file, descriptor, "") ? (int)-MCX_SYS(close, descriptor) : 0;
     return note_failure(file, error ? error : closing);
@@ -262,6 +266,11 @@ static void tell_failure(int error)
     told_error = is_checkpoint() ? error : 0;
 }
 
+static void *allocate(void *arena, size_t count, size_t size)
+{
+    return mcx_arena_take_to_fill(arena, count, size);
+}
+
 int mcx_files_write(struct mcx_draft *draft)
 {
     static const char *prefix;
@@ -270,7 +279,10 @@ int mcx_files_write(struct mcx_draft *draft)
     prefix = mcx_options->output_prefix;
     job.draft = draft;
     job.failure[0] = '\0';
-    const int error = mcx_gprof_costs_of(draft, &job.costs) ? write_somewhere() : ENOMEM;
+    const int error =
+        mcx_gprof_view_open(&job.view, &draft->profile, draft->hosts, allocate, &draft->arena)
+            ? write_somewhere()
+            : ENOMEM;
     if (error)
         tell_failure(error);
     else

@@ -3,15 +3,12 @@ libmcount_libcore_a_SOURCES += \
 	libmcount/output/baseline.c libmcount/output/baseline.h \
 	libmcount/output/call_list.c libmcount/output/call_list.h \
 	libmcount/output/claim.c libmcount/output/claim.h \
-	libmcount/output/companion.c libmcount/output/companion.h \
 	libmcount/output/counters.c libmcount/output/counters.h \
 	libmcount/output/draft.c libmcount/output/draft.h \
 	libmcount/output/dump.c libmcount/output/dump.h \
 	libmcount/output/durations.c libmcount/output/durations.h \
 	libmcount/output/files.c libmcount/output/files.h \
 	libmcount/output/function_rows.c libmcount/output/function_rows.h \
-	libmcount/output/gprof_costs.c libmcount/output/gprof_costs.h \
-	libmcount/output/gprof_view.c libmcount/output/gprof_view.h \
 	libmcount/output/history.c libmcount/output/history.h \
 	libmcount/output/launcher.c libmcount/output/launcher.h \
 	libmcount/output/lock.c libmcount/output/lock.h \

@@ -46,7 +46,7 @@ bool mcx_name_functions(struct mcx_draft *draft, struct mcx_origin *origin)
     }
     mcx_symbol_table_close(&table);
     mcx_pages_discard(hosting.namings, hosting.count * sizeof *hosting.namings);
-    if (!origin->outside)
-        origin->outside = hosting.lowest_symbol;
+    if (!origin->extra.outside)
+        origin->extra.outside = hosting.lowest_symbol;
     return true;
 }

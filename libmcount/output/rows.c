@@ -35,7 +35,8 @@ static uint64_t widen(uint32_t row)
     return row == MCX_NO_ROW ? MCX_NONE : row;
 }
 
-struct mcx_path_row mcx_path_row_of(const struct mcx_draft *draft, size_t thread, uint32_t number)
+static struct mcx_path_row path_row_of(const struct mcx_draft *draft, size_t thread,
+                                       uint32_t number)
 {
     const struct mcx_tally *tally = &draft->tallies[thread];
     const struct mcx_path *path = mcx_view_path(&tally->view, number);
@@ -50,6 +51,18 @@ struct mcx_path_row mcx_path_row_of(const struct mcx_draft *draft, size_t thread
         .calls = tally->path_calls[number],
         .self = tally->shares.self[number],
         .wait = traits & MCX_TRAIT_WAITED ? tally->path_waits[number] : 0};
+}
+
+bool mcx_add_paths(struct mcx_draft *draft)
+{
+    struct mcx_profile *profile = &draft->profile;
+    if (!MCX_NEW_FULL_ARRAY(&draft->arena, profile->paths, profile->path_count))
+        return false;
+    for (size_t thread = 0; thread < profile->thread_count; thread++)
+        for (uint32_t i = 1; i < draft->tallies[thread].view.paths; i++)
+            if (draft->path_rows[thread][i] != MCX_NO_ROW)
+                profile->paths[draft->path_rows[thread][i]] = path_row_of(draft, thread, i);
+    return true;
 }
 
 static uint64_t link_time(struct mcx_place place)

@@ -8,7 +8,7 @@
 // so. False if memory ran out.
 bool mcx_add_threads(struct mcx_draft *draft, bool ended);
 
-// The row of a path that has one.
-struct mcx_path_row mcx_path_row_of(const struct mcx_draft *draft, size_t thread, uint32_t number);
+// Fills in the paths, once the functions have their rows. False if memory ran out.
+bool mcx_add_paths(struct mcx_draft *draft);
 
 #endif

@@ -135,8 +135,8 @@ static bool open_modules(struct mcx_draft *draft)
         !MCX_NEW_ARRAY(arena, draft->origins, draft->module_limit))
         return false;
     mcx_draft_module(draft, mcx_executable);
-    if (!draft->origins[0].outside)
-        draft->origins[0].outside = getauxval(AT_ENTRY) - mcx_executable->bias;
+    if (!draft->origins[0].extra.outside)
+        draft->origins[0].extra.outside = getauxval(AT_ENTRY) - mcx_executable->bias;
     return true;
 }
 
@@ -153,7 +153,8 @@ bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
     const uint64_t own_tallied = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
 
     if (!open_modules(draft) || !mcx_add_threads(draft, ended) || !mcx_add_functions(draft) ||
-        !mcx_add_parallels(draft) || !mcx_add_arcs(draft) || !mcx_add_durations(draft) ||
+        !mcx_add_paths(draft) || !mcx_add_parallels(draft) || !mcx_add_arcs(draft) ||
+        !mcx_add_durations(draft) ||
         !MCX_NEW_ARRAY(&draft->arena, draft->profile.losses, MCX_LOSS_KINDS))
         return false;
     describe_run(&draft->profile);

@@ -1,4 +1,6 @@
-#include "libmcount/base/common.h"
+#include "gmon/portion.h"
+
+#include <stdbool.h>
 
 uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator)
 {
@@ -28,7 +30,7 @@ uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator)
 
 uint64_t mcx_deal(struct mcx_dealer *dealer, uint64_t weight)
 {
-    weight = mcx_min(weight, dealer->weight);
+    weight = weight < dealer->weight ? weight : dealer->weight;
     if (!weight)
         return 0;
     uint64_t part = mcx_scale(dealer->amount, weight, dealer->weight);

@@ -1,0 +1,3 @@
+#include "gmon/pace.h"
+
+struct mcx_pace mcx_pace;
