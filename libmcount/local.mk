@@ -52,8 +52,8 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/code/symbol_table.c libmcount/code/symbol_table.h \
 	libmcount/code/unwinders.c libmcount/code/unwinders.h \
 	libmcount/records/calls.c libmcount/records/calls.h \
-	libmcount/records/cell_layout.h \
-	libmcount/records/cells.c libmcount/records/cells.h \
+	libmcount/records/counter_layout.h \
+	libmcount/records/counter_table.c libmcount/records/counter_table.h \
 	libmcount/records/paths.c libmcount/records/paths.h \
 	libmcount/records/records.c libmcount/records/records.h \
 	libmcount/records/region_tree.c libmcount/records/region_tree.h \
@@ -61,18 +61,20 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/records/seats.c libmcount/records/seats.h \
 	libmcount/records/spread.c libmcount/records/spread.h \
 	libmcount/records/waits.c libmcount/records/waits.h \
+	libmcount/track/budget.c libmcount/track/budget.h \
 	libmcount/track/clock.c libmcount/track/clock.h \
 	libmcount/track/costs.c libmcount/track/costs.h \
 	libmcount/track/creation.c libmcount/track/creation.h \
 	libmcount/track/extremes.c libmcount/track/extremes.h \
 	libmcount/track/guess.c libmcount/track/guess.h \
 	libmcount/track/identity.c libmcount/track/identity.h \
+	libmcount/track/jumps.c libmcount/track/jumps.h \
 	libmcount/track/local.c libmcount/track/local.h \
+	libmcount/track/placing.c libmcount/track/placing.h \
 	libmcount/track/pulse.c libmcount/track/pulse.h \
 	libmcount/track/recording.c libmcount/track/recording.h \
 	libmcount/track/recovery.c libmcount/track/recovery.h \
 	libmcount/track/regions.c libmcount/track/regions.h \
-	libmcount/track/review.c libmcount/track/review.h \
 	libmcount/track/stack.c libmcount/track/stack.h \
 	libmcount/track/team.c libmcount/track/team.h \
 	libmcount/track/thread.h \
@@ -81,7 +83,6 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/track/waiting.c libmcount/track/waiting.h \
 	libmcount/sampling/altstack.c libmcount/sampling/altstack.h \
 	libmcount/sampling/events.c libmcount/sampling/events.h \
-	libmcount/sampling/heartbeat.c libmcount/sampling/heartbeat.h \
 	libmcount/sampling/ring.c libmcount/sampling/ring.h \
 	libmcount/sampling/sampler.c libmcount/sampling/sampler.h \
 	libmcount/sampling/signal.c libmcount/sampling/signal.h \

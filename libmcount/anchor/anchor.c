@@ -30,7 +30,7 @@ __asm__(".pushsection .text\n"
 #endif
 #if MCX_ARCH_HAS_PG
         THUNK("__cyg_profile_func_enter", MCX_ARCH_JUMP("mcountx_hook_enter"))
-        THUNK("__cyg_profile_func_exit", MCX_ARCH_JUMP("mcountx_hook_exit"))
+        THUNK("__cyg_profile_func_exit", MCX_ARCH_JUMP("mcountx_hook_leave"))
 #endif
         ".popsection\n");
 // clang-format on
@@ -48,7 +48,7 @@ void mcx_anchor_enter(void *function, void *call_site)
 
 void mcx_anchor_exit(void *function, void *call_site)
 {
-    mcountx_hook_exit(function, call_site);
+    mcountx_hook_leave(function, call_site);
 }
 #endif
 
@@ -64,7 +64,7 @@ __attribute__((weak)) struct mcx_locator mcountx_anchor_locator;
 
 static void announce(void)
 {
-    mcountx_anchor_loaded(MCX_ANCHOR_VERSION, mcountx_overhead, mcountx_anchor_end, LOCATOR);
+    mcountx_anchor_loaded(mcountx_overhead, mcountx_anchor_end, LOCATOR);
 }
 
 // Before any constructor of the module's own.

@@ -103,7 +103,6 @@ struct mcx_inspection {
     struct mcx_slot_rule rule;
     struct mcx_manner manner;
     bool usual; // the slot is where the assembly takes it to be
-    bool jumps; // its code shows that it may leave by a jump
 };
 
 enum mcx_verdict {
@@ -112,7 +111,11 @@ enum mcx_verdict {
     MCX_GUARDS_ITS_RETURN,
 };
 
+// Reads little more than the prologue.
 enum mcx_verdict mcx_arch_inspect(struct mcx_inspection *site);
+
+// Whether the function's own code loads its return address from the slot, and so would see a stub.
+bool mcx_arch_reads_return_address(const struct mcx_inspection *site);
 
 // Whether the function may leave by a jump to the address in `word`, directly or by the PLT.
 bool mcx_arch_may_jump_through(const struct mcx_inspection *site, uintptr_t word);

@@ -40,7 +40,7 @@ static bool reach(struct mcx_range *stack, uintptr_t address)
     const uintptr_t own_page =
         (uintptr_t)__builtin_frame_address(0) & -(uintptr_t)MCX_SMALLEST_PAGE;
     while (address - stack->end < FURTHEST &&
-           (stack->end == own_page || mcx_sys_readable(stack->end)))
+           (stack->end == own_page || mcx_sys_readable(stack->end + MCX_SMALLEST_PAGE - MCX_WORD)))
         stack->end += MCX_SMALLEST_PAGE;
     return mcx_range_holds(*stack, address, MCX_WORD);
 }

@@ -118,12 +118,6 @@ const struct mcx_function *mcx_supersede_pg(uintptr_t start)
     return function;
 }
 
-void mcx_function_note_jump(struct mcx_function *function)
-{
-    if (!function->jumps)
-        function->jumps = true;
-}
-
 bool mcx_function_learn_gap(struct mcx_function *function, uintptr_t gap)
 {
     if (!mcx_arch_may_have_return_gap(function->code, function->unwindable, gap))
@@ -164,27 +158,32 @@ static bool rule_at(const struct mcx_inspection *inspection, uintptr_t pc,
     return mcx_cfi_slot_rule(&module->unwind, pc, rule, &gap);
 }
 
+static struct mcx_inspection inspection_of(const struct mcx_site *site,
+                                           const struct mcx_registers *registers, int hook)
+{
+    return (struct mcx_inspection){.registers = registers,
+                                   .hook = hook,
+                                   .function = site->function->code,
+                                   .segment = mcx_module_segment(site->module, registers->pc - 1),
+                                   .rule_at = rule_at,
+                                   .module = site->module,
+                                   .rule = site->rule,
+                                   .manner = site->function->manner};
+}
+
 static MCX_NOINLINE void inspect_pg_site(struct mcx_site *site,
                                          const struct mcx_registers *registers, int hook,
                                          bool have_rule)
 {
     struct mcx_function *function = site->function;
     const uintptr_t slot = mcx_usual_slot(registers, hook);
-    struct mcx_inspection inspection = {
-        .registers = registers,
-        .hook = hook,
-        .function = function->code,
-        .segment = mcx_module_segment(site->module, registers->pc - 1),
-        .usual_slot_is_mapped = have_rule || (slot >= registers->sp && mcx_sys_readable(slot)),
-        .have_rule = have_rule,
-        .rule_at = rule_at,
-        .module = site->module,
-        .rule = site->rule,
-        .manner = function->manner};
+    struct mcx_inspection inspection = inspection_of(site, registers, hook);
+    inspection.have_rule = have_rule;
+    inspection.usual_slot_is_mapped =
+        have_rule || (slot >= registers->sp && mcx_sys_readable(slot));
     const enum mcx_verdict verdict = mcx_arch_inspect(&inspection);
     site->rule = inspection.rule;
     site->usual = inspection.usual;
-    function->jumps |= inspection.jumps;
     if (registers->pc - function->code.start <= UINT16_MAX)
         function->hook_offset = (uint16_t)(registers->pc - function->code.start);
     function->manner.signing = inspection.manner.signing;
@@ -193,8 +192,25 @@ static MCX_NOINLINE void inspect_pg_site(struct mcx_site *site,
         return;
     if (verdict == MCX_GUARDS_ITS_RETURN)
         mcx_lose(MCX_LOSS_REDIRECTION);
-    if (verdict != MCX_MAY_REDIRECT || mcx_may_jump_to_loader(site->module, &inspection))
+    if (verdict != MCX_MAY_REDIRECT)
         function->untimed = true;
+}
+
+static MCX_NOINLINE void vet(struct mcx_site *site, const struct mcx_registers *registers, int hook)
+{
+    const struct mcx_inspection inspection = inspection_of(site, registers, hook);
+    if (mcx_arch_reads_return_address(&inspection) ||
+        mcx_may_jump_to_loader(site->module, &inspection))
+        site->function->untimed = true;
+    MCX_STORE(site->vetted, true);
+}
+
+bool mcx_site_may_redirect(const struct mcx_site *site, const struct mcx_registers *registers,
+                           int hook)
+{
+    if (redirecting && !site->function->untimed && !MCX_LOAD(site->vetted))
+        vet((struct mcx_site *)site, registers, hook);
+    return redirecting && !site->function->untimed;
 }
 
 static MCX_NOINLINE struct mcx_site *new_site(uintptr_t call, bool instrumented, uintptr_t address)

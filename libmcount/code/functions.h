@@ -7,6 +7,14 @@
 #include "libmcount/base/map.h"
 #include "libmcount/code/module.h"
 
+// Whether a function's calls are timed. Only track/budget.c changes it.
+enum mcx_treatment {
+    MCX_UNTRIED, // counted, as no thread has yet been able to afford timing it
+    MCX_TIMED,
+    MCX_COUNTED,     // its calls proved too short for the budget
+    MCX_TIMED_AGAIN, // they have grown, and are timed while they stay long
+};
+
 // A function with both kinds of hook is two of these.
 struct mcx_function {
     struct mcx_entry entry;
@@ -15,12 +23,13 @@ struct mcx_function {
     struct mcx_module *module;
     uint32_t number;
     uint32_t frame_size;  // from its stack pointer up to its frame pointer, when first seen
-    bool instrumented;    // its hooks are those of -finstrument-functions
-    bool untimed;         // excluded, or unsafe to redirect
-    bool superseded;      // its -pg hook is ignored, since it has the other kind too
-    bool jumps;           // it may leave by a jump to another function
+    uint32_t mean_cost;   // self time per call while it was timed, in 1/MCX_COST_UNIT ticks
     uint16_t hook_offset; // of the address that its -pg hook returns to, or 0
-    bool unwindable;      // samples can find it
+    uint8_t treatment;
+    bool instrumented; // its hooks are those of -finstrument-functions
+    bool untimed;      // excluded, or unsafe to redirect
+    bool superseded;   // its -pg hook is ignored, since it has the other kind too
+    bool unwindable;   // samples can find it
 
     // Light mode's, under the lock in patches.h.
     bool unhooked;    // its calls to hooks are being taken out
@@ -35,7 +44,8 @@ struct mcx_site {
     struct mcx_module *module;
     uintptr_t code_start; // of the machine code that it is in, or 0: not the function's, if inlined
     struct mcx_slot_rule rule;
-    bool usual; // the slot is where the assembly takes it to be
+    bool usual;  // the slot is where the assembly takes it to be
+    bool vetted; // by mcx_site_may_redirect
 };
 
 // At start-up. Unless `redirect`, no return address is ever replaced.
@@ -68,7 +78,10 @@ const struct mcx_function *mcx_supersede_pg(uintptr_t start);
 // Some functions show their return gap only by returning. Returns whether this one is believed.
 bool mcx_function_learn_gap(struct mcx_function *function, uintptr_t gap);
 
-void mcx_function_note_jump(struct mcx_function *function);
+// Whether a -pg site's function can have its return address replaced. The first answer takes a
+// reading of all its code, which is why it waits until a call is to be timed.
+bool mcx_site_may_redirect(const struct mcx_site *site, const struct mcx_registers *registers,
+                           int hook);
 
 // Where the machine code around `address` starts, or 0.
 uintptr_t mcx_code_start(const struct mcx_module *module, uintptr_t address);

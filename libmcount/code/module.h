@@ -28,8 +28,6 @@ struct mcx_module {
 
     struct mcx_contents contents; // contents.c's
 
-    bool has_waiting_row; // its anchor does, and says so as it is loaded
-
     // modules.c's
     struct mcx_range anchor;     // empty if it has none
     struct mcx_locator *locator; // the anchor's, if that can count calls

@@ -129,8 +129,7 @@ void mcx_module_note_hook(struct mcx_module *module)
 void mcx_module_note_anchor(struct mcx_module *module, struct mcx_range code,
                             struct mcx_locator *locator)
 {
-    // Of two anchors with different versions, there is no telling whose hooks the linker chose.
-    module->locator = module->anchor.end && module->locator != locator ? NULL : locator;
+    module->locator = locator;
     module->anchor = code;
 }
 

@@ -16,9 +16,6 @@ static struct {
 } stubs[MCX_STUB_COUNT];
 static uint32_t buckets[BUCKETS];
 
-// A function's number plus one. Few stubs have one, so this is apart, and mostly never touched.
-static uint32_t first_jumpers[MCX_STUB_COUNT];
-
 static uintptr_t first_stub(void)
 {
     return MCX_ARCH_HAS_PG ? (uintptr_t)mcx_stubs : 0;
@@ -62,16 +59,9 @@ static uint32_t *bucket_for(uintptr_t target, const struct mcx_function *functio
 
 mcx_short_stub mcx_stub_for(uintptr_t target, const struct mcx_function *function)
 {
-    uint32_t first = 0;
-    if (mcx_is_stub(target)) {
-        const size_t mark = number_of(target);
-        first = first_jumpers[mark] ? first_jumpers[mark] : stubs[mark].function + 1;
-        target = mcx_stub_targets[mark];
-    }
     uint32_t *bucket = bucket_for(target, function);
     for (uint32_t next = MCX_LOAD(*bucket); next; next = stubs[next - 1].older)
-        if (stubs[next - 1].function == function->number && mcx_stub_targets[next - 1] == target &&
-            first_jumpers[next - 1] == first)
+        if (stubs[next - 1].function == function->number && mcx_stub_targets[next - 1] == target)
             return short_form(next - 1);
 
     const bool local = mcx_range_holds(function->module->range, target, 1);
@@ -87,8 +77,6 @@ mcx_short_stub mcx_stub_for(uintptr_t target, const struct mcx_function *functio
     }
     mcx_stub_targets[number] = target;
     stubs[number].function = function->number;
-    if (first)
-        first_jumpers[number] = first;
     do
         stubs[number].older = MCX_LOAD(*bucket);
     while (!MCX_SWAP_IF(*bucket, stubs[number].older, number + 1));
@@ -103,12 +91,6 @@ void mcx_stubs_drop_index(void)
 uintptr_t mcx_stub_target(uintptr_t stub)
 {
     return mcx_stub_targets[number_of(stub)];
-}
-
-struct mcx_function *mcx_stub_first_jumper(uintptr_t stub)
-{
-    const uint32_t first = first_jumpers[number_of(stub)];
-    return first ? mcx_function_numbered(first - 1) : NULL;
 }
 
 struct mcx_function *mcx_stub_function(uintptr_t stub)

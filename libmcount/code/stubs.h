@@ -17,7 +17,6 @@ static inline uintptr_t mcx_stub_origin(void)
     return MCX_ARCH_HAS_PG && MCX_WORD > 4 ? (uintptr_t)mcx_stubs - 1 : 0;
 }
 
-// `target` may be a mark, if the function was reached by a jump.
 // The stub for returns from `function`, which is running, to `target`; or 0, with any loss
 // recorded.
 mcx_short_stub mcx_stub_for(uintptr_t target, const struct mcx_function *function);
@@ -31,16 +30,9 @@ static inline bool mcx_is_stub(uintptr_t address)
            address - (uintptr_t)mcx_stubs < (uintptr_t)MCX_STUB_COUNT * MCX_STUB_SIZE;
 }
 
-static inline bool mcx_is_mark(uintptr_t stub)
-{
-    return stub % MCX_STUB_SIZE == MCX_MARK_OFFSET;
-}
-
-// These take any address inside a stub. The last gives the function that began the jumps that led
-// to the stub's own, or NULL.
+// These take any address inside a stub.
 uintptr_t mcx_stub_target(uintptr_t stub);
 struct mcx_function *mcx_stub_function(uintptr_t stub);
-struct mcx_function *mcx_stub_first_jumper(uintptr_t stub);
 
 // The address that a return to `address` ends up at.
 static inline uintptr_t mcx_real_return(uintptr_t address)

@@ -1,12 +1,9 @@
 #include "libmcount/hooks/calibration.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/code/modules.h"
 #include "libmcount/hooks/instrument.h"
 #include "libmcount/hooks/pg.h"
-#include "libmcount/records/calls.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/costs.h"
 #include "libmcount/track/creation.h"
@@ -25,7 +22,7 @@ static MCX_NOINLINE void plain_probe(void)
 static MCX_NOINLINE void instrumented_probe(void)
 {
     mcountx_hook_enter((void *)instrumented_probe, __builtin_return_address(0));
-    mcountx_hook_exit((void *)instrumented_probe, __builtin_return_address(0));
+    mcountx_hook_leave((void *)instrumented_probe, __builtin_return_address(0));
 }
 
 // The probe's path is the newest.
@@ -35,20 +32,8 @@ static uint64_t probe_ticks(const struct mcx_records *records)
     return newest ? mcx_path_numbered(records, newest)->ticks : 0;
 }
 
-static void open_cell(struct mcx_thread *thread, struct mcx_arc *arc)
-{
-    struct mcx_path *root = thread->records.root;
-    const struct mcx_site *site =
-        mcx_site_for(&(struct mcx_registers){arc->pc, 0, 0, 0}, MCX_HOOK_MCOUNT, 0);
-    struct mcx_counted_arc *counted =
-        mcx_arc_count(&thread->records, arc, &(struct mcx_call){site, root, root, root}, false);
-    if (counted)
-        mcx_cell_open(&thread->records, counted, site->module, counted->arc->from);
-    mcx_local_refresh(thread);
-}
-
 // Leaves no slow path to fall due, and sets whether the probe is timed.
-static void arrange(struct mcx_thread *thread, int32_t calls_to_count)
+static void arrange(struct mcx_thread *thread, uint16_t calls_to_count)
 {
     MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool) {
         activity->calls_to_review = INT32_MAX;
@@ -56,13 +41,10 @@ static void arrange(struct mcx_thread *thread, int32_t calls_to_count)
         for (size_t i = 0; i < MCX_QUICK_BUCKETS; i++)
             activity->quick_buckets[i] = 0;
     }
-    MCX_EACH_IN (mcx_arc, arc, thread->records.arcs.pool) {
-        arc->first.calls_to_count = calls_to_count;
-        if (MCX_HAS_CELLS && calls_to_count && arc->pc)
-            open_cell(thread, arc);
-    }
+    MCX_EACH_IN (mcx_arc, arc, thread->records.arcs)
+        mcx_counter_allow(arc->counter, 0, calls_to_count);
     MCX_EACH_IN (mcx_link, link, thread->records.links.pool)
-        link->route.calls_to_count = calls_to_count;
+        link->calls_to_count = (int16_t)calls_to_count;
 }
 
 static void insert_sorted(uint64_t *values, size_t count, uint64_t value)
@@ -73,7 +55,7 @@ static void insert_sorted(uint64_t *values, size_t count, uint64_t value)
 }
 
 static MCX_NOINLINE void measure(struct mcx_thread *thread, void (*probe)(void),
-                                 int32_t calls_to_count, uint64_t costs[MEASURES])
+                                 uint16_t calls_to_count, uint64_t costs[MEASURES])
 {
     uint64_t batches[MEASURES][BATCHES];
     for (size_t batch = 0; batch < BATCHES; batch++) {
@@ -97,7 +79,7 @@ static struct mcx_costs calibrate(struct mcx_thread *thread, void (*probe)(void)
     uint64_t plain[MEASURES], timed[MEASURES], counted[MEASURES];
     measure(thread, plain_probe, 0, plain);
     measure(thread, probe, 0, timed);
-    measure(thread, probe, INT32_MAX, counted);
+    measure(thread, probe, MCX_MOST_CALLS_LEFT, counted);
     return (struct mcx_costs){mcx_excess(timed[TOTAL], plain[TOTAL]), timed[IN_CALLEE],
                               mcx_excess(timed[IN_CALLER], plain[TOTAL]),
                               mcx_excess(counted[TOTAL], plain[TOTAL])};
@@ -115,11 +97,8 @@ void mcx_calibrate(void)
     mcx_clock_trust(thread);
     mcx_costs_set(true, calibrate(thread, instrumented_probe));
 #if MCX_ARCH_HAS_PG
-    if (!mcx_options->exact)
-        mcx_locator_open_cells(&mcx_locator);
     if (mcx_arch_can_redirect())
         mcx_costs_set(false, calibrate(thread, mcx_pg_probe));
-    mcx_locator_close_cells(&mcx_locator);
 #endif
     mcx_local_replace(thread, NULL);
     mcx_thread_free(thread);

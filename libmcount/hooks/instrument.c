@@ -14,13 +14,13 @@ MCX_TIMING static bool enter_timed(struct mcx_thread *thread, struct mcx_link *l
 {
     struct mcx_frame *top = thread->stack.top;
     struct mcx_frame *frame = thread->stack.free;
-    struct mcx_path *path = link->route.path;
+    struct mcx_path *path = link->path;
     uint64_t now;
     if (MCX_UNLIKELY(!frame->next || path->activity->calls_to_review <= 0 ||
                      !mcx_clock_charge_quickly(thread, &top->timed_path->ticks, &now)))
         return false;
     path->activity->calls_to_review--;
-    mcx_arch_add(&link->route.timed, 1);
+    mcx_arch_add(&link->timed, 1);
     mcx_stack_push_quickly(thread, frame, top,
                            (struct mcx_opening){now, slot, path, path, link->site, from,
                                                 path->activity->instrumented});
@@ -35,6 +35,8 @@ MCX_TIMING static bool exit_timed(struct mcx_thread *thread, struct mcx_frame *f
                      now - frame->start >= path->activity->notable ||
                      !mcx_spread_add_quickly(path->activity, (uint32_t)(now - frame->start))))
         return false;
+    path->activity->elapsed += now - frame->start;
+    path->activity->ended++;
     mcx_stack_pop_quickly(thread, frame);
     return true;
 }
@@ -58,11 +60,11 @@ MCX_INLINE bool enter_counted(struct mcx_thread *thread, struct mcx_frame *top,
     struct mcx_frame *frame = thread->stack.free;
     if (MCX_UNLIKELY(!frame->next || thread->stack.jumped))
         return false;
-    link->route.calls_to_count--;
+    link->calls_to_count--;
     mcx_arch_add(&link->counted, 1);
     mcx_stack_push_quickly(thread, frame, top,
-                           (struct mcx_opening){MCX_NOT_TIMED, slot, link->route.path,
-                                                top->timed_path, link->site, from, function});
+                           (struct mcx_opening){MCX_NOT_TIMED, slot, link->path, top->timed_path,
+                                                link->site, from, function});
     return true;
 }
 
@@ -79,8 +81,8 @@ MCX_INLINE bool enter_quickly(uintptr_t function, uintptr_t from, struct mcx_reg
     const uintptr_t slot = mcx_slot(link->rule, caller.sp, caller.fp);
     if (MCX_UNLIKELY(!follows_top(top, link, slot)))
         return false;
-    return link->route.calls_to_count > 0 ? enter_counted(thread, top, link, slot, from, function)
-                                          : enter_timed(thread, link, slot, from);
+    return link->calls_to_count > 0 ? enter_counted(thread, top, link, slot, from, function)
+                                    : enter_timed(thread, link, slot, from);
 }
 
 MCX_INLINE void enter(void *function, void *from, struct mcx_registers caller)
@@ -127,7 +129,7 @@ MCX_COUNTING void mcx_exit_instrumented(void *function, void *call_site)
 
 #if !MCX_HAS_HINTS
 void mcountx_hook_enter(void *, void *) __attribute__((alias("mcx_enter_instrumented")));
-void mcountx_hook_exit(void *, void *) __attribute__((alias("mcx_exit_instrumented")));
+void mcountx_hook_leave(void *, void *) __attribute__((alias("mcx_exit_instrumented")));
 
 // For programs that have no anchor.
 MCX_EXPORT_WEAK void enter_alias(void *, void *) __asm__("__cyg_profile_func_enter")

@@ -12,8 +12,10 @@
 #define MCX_HAS_HINTS 0
 #endif
 
+// No name that an anchor imports has "exit" in it, which some libraries' builds take for a call to
+// exit.
 MCX_EXPORT void mcountx_hook_enter(void *function, void *call_site);
-MCX_EXPORT void mcountx_hook_exit(void *function, void *call_site);
+MCX_EXPORT void mcountx_hook_leave(void *function, void *call_site);
 
 // The version in C. A port's own jumps to it, with the stack as it found it.
 void mcx_enter_instrumented(void *function, void *call_site);

@@ -6,11 +6,11 @@
 #include "libmcount/hooks/instrument.h"
 #include "libmcount/hooks/light.h"
 #include "libmcount/records/calls.h"
-#include "libmcount/sampling/sampler.h"
+#include "libmcount/records/paths.h"
+#include "libmcount/track/budget.h"
 #include "libmcount/track/guess.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/recovery.h"
-#include "libmcount/track/review.h"
 #include "libmcount/track/stack.h"
 
 // The frame of the call that `site` is inlined into. NULL if it starts a call of its own, whose
@@ -67,8 +67,11 @@ static MCX_NOINLINE struct mcx_link *add_link(struct mcx_thread *thread,
                                               struct mcx_path *caller)
 {
     const struct mcx_function *superseded = mcx_supersede_pg(site->code_start);
-    if (superseded)
-        mcx_review_soon(thread, superseded);
+    struct mcx_activity *activity =
+        superseded ? mcx_activity_of(&thread->records, superseded) : NULL;
+    // Its next call then comes to a slow path, and is ignored.
+    if (activity)
+        activity->calls_to_review = 0;
     if (MCX_HAS_HINTS)
         mcx_hints_provide(&thread->records);
     const struct mcx_frame *top = thread->stack.top;
@@ -116,13 +119,18 @@ static void enter(struct mcx_thread *thread, const struct mcx_registers *registe
         mcx_lose(MCX_LOSS_CALLS);
         return;
     }
-    bool timed = mcx_review_call(thread, site->function, mcx_sampler_require);
+    struct mcx_activity *activity = link->path->activity;
+    const enum mcx_choice choice = mcx_budget_choose(thread, activity, link->counted);
+    const bool timed = choice != MCX_COUNT && !site->function->untimed;
     link->timed_path = thread->stack.top->timed_path;
-    link->timed_path->shared |= !timed;
-    link->route.calls_to_count = timed ? 0 : MCX_MOST_CALLS_TO_COUNT;
-    mcx_arch_add(timed ? &link->route.timed : &link->counted, 1);
-    mcx_stack_push(thread, slot, link->route.path, timed, site, from);
-    mcx_light_review(thread, site, registers->pc);
+    mcx_arch_add(timed ? &link->timed : &link->counted, 1);
+    link->calls_to_count = 0;
+    if (choice != MCX_TIME) {
+        mcx_link_note_counting(link);
+        link->calls_to_count = (int16_t)mcx_budget_calls_to_count(thread, activity, link->counted);
+    }
+    mcx_stack_push(thread, slot, link->path, timed, site, from);
+    mcx_light_review(activity, site, registers->pc, link->counted);
 }
 
 MCX_TIMING void mcx_instrument_enter(uintptr_t function, uintptr_t from, uintptr_t pc, uintptr_t sp,

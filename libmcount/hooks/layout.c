@@ -5,28 +5,35 @@
 #define TIE(offset, type, field)                                                                   \
     _Static_assert((size_t)(offset) == offsetof(struct type, field), #offset)
 
-TIE(MCX_LOCATOR_CELLS, mcx_locator, cells);
-TIE(MCX_LOCATOR_LOCAL, mcx_locator, local);
-TIE(MCX_LOCAL_CELLS, mcx_local, cells);
-TIE(MCX_LOCAL_ARCS, mcx_local, arcs);
+_Static_assert(sizeof(struct mcx_counter) == MCX_COUNTER_SIZE, "MCX_COUNTER_SIZE");
+TIE(MCX_COUNTERS_MASK, mcx_counter_table, mask);
+TIE(MCX_COUNTER_PC, mcx_counter_table, counters[0].key.first);
+TIE(MCX_COUNTER_FROM, mcx_counter_table, counters[0].key.second);
+TIE(MCX_COUNTER_LEFT, mcx_counter_table, counters[0].word);
+TIE(MCX_COUNTER_ARC, mcx_counter_table, counters[0].arc);
+TIE(0, mcx_locator, local);
+TIE(MCX_LOCAL_COUNTERS, mcx_local, counters);
 TIE(MCX_LOCAL_THREAD, mcx_local, thread);
 TIE(MCX_TABLE_MASK, mcx_table, mask);
 TIE(MCX_TABLE_SLOTS, mcx_table, slots);
 TIE(MCX_KEY_FIRST, mcx_key, first);
 TIE(MCX_KEY_SECOND, mcx_key, second);
-TIE(MCX_ROUTE_RECENT, mcx_route, recent);
-TIE(MCX_ROUTE_BASE, mcx_route, base);
-TIE(MCX_ROUTE_BASE, mcx_route, key.second);
-TIE(MCX_ROUTE_PATH, mcx_route, path);
-TIE(MCX_ROUTE_CALLS_TO_COUNT, mcx_route, calls_to_count);
-TIE(MCX_ROUTE_STUB, mcx_route, stub);
-TIE(MCX_ROUTE_TIMED, mcx_route, timed);
-TIE(MCX_ARC_COUNTED, mcx_arc, counted);
-TIE(MCX_ARC_FIRST, mcx_arc, first);
+// The portable back end has no assembly, and its CPU may align these otherwise.
+#if MCX_ARCH_HAS_PG
+TIE(MCX_ARC_RECENT, mcx_arc, recent);
+TIE(MCX_ARC_STUB, mcx_arc, stub);
+TIE(MCX_ARC_QUICK, mcx_arc, quick);
+TIE(MCX_LINK_BASE, mcx_link, base);
+TIE(MCX_LINK_PATH, mcx_link, path);
+TIE(MCX_LINK_TIMED, mcx_link, timed);
+TIE(MCX_LINK_ARC, mcx_link, arc);
+#endif
 TIE(MCX_FUNCTION_RETURN_GAP, mcx_function, manner.gap);
 TIE(MCX_FUNCTION_SIGNING, mcx_function, manner.signing);
 TIE(MCX_ACTIVITY_FUNCTION, mcx_activity, function);
 TIE(MCX_ACTIVITY_NOTABLE, mcx_activity, notable);
+TIE(MCX_ACTIVITY_ELAPSED, mcx_activity, elapsed);
+TIE(MCX_ACTIVITY_ENDED, mcx_activity, ended);
 TIE(MCX_ACTIVITY_CALLS_TO_REVIEW, mcx_activity, calls_to_review);
 TIE(MCX_ACTIVITY_QUICK_BUCKETS, mcx_activity, quick_buckets);
 TIE(MCX_PATH_ACTIVITY, mcx_path, activity);
@@ -44,11 +51,7 @@ TIE(MCX_THREAD_FREE, mcx_thread, stack.free);
 TIE(MCX_THREAD_LINKS, mcx_thread, records.links.table);
 
 #if MCX_WORD == 8
-_Static_assert(sizeof(struct mcx_cell) == 1 << MCX_CELL_BITS, "MCX_CELL_BITS");
-TIE(MCX_CELL_PC, mcx_cell, key.first);
-TIE(MCX_CELL_FROM, mcx_cell, key.second);
-TIE(MCX_CELL_COUNT, mcx_cell, count);
-TIE(MCX_CELL_RETURN_TO, mcx_cell, return_to);
+TIE(MCX_LINK_CALLS_TO_COUNT, mcx_link, calls_to_count);
 TIE(MCX_LINK_COUNTED, mcx_link, counted);
 TIE(MCX_LINK_SITE, mcx_link, site);
 TIE(MCX_LINK_SLOT_OFFSET, mcx_link, rule.offset);

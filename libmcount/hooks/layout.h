@@ -5,14 +5,10 @@
 #include "libmcount/arch/constants.h"
 #include "libmcount/base/factors.h"
 #include "libmcount/code/stub_layout.h"
-#include "libmcount/records/cell_layout.h"
+#include "libmcount/records/counter_layout.h"
 
-#define MCX_LOCATOR_CELLS 0
-#define MCX_LOCATOR_LOCAL MCX_WORD
-
-#define MCX_LOCAL_CELLS 0
-#define MCX_LOCAL_ARCS MCX_WORD
-#define MCX_LOCAL_THREAD (2 * MCX_WORD)
+#define MCX_LOCAL_COUNTERS 0
+#define MCX_LOCAL_THREAD MCX_WORD
 
 #define MCX_TABLE_MASK 0
 #define MCX_TABLE_SLOTS (2 * MCX_WORD)
@@ -20,34 +16,33 @@
 #define MCX_KEY_FIRST 0
 #define MCX_KEY_SECOND MCX_WORD
 
-#define MCX_ROUTE_RECENT 0
-#define MCX_ROUTE_BASE MCX_WORD
-#define MCX_ROUTE_PATH (2 * MCX_WORD)
-#define MCX_ROUTE_CALLS_TO_COUNT (3 * MCX_WORD)
-#define MCX_ROUTE_STUB (3 * MCX_WORD + 4)
-#define MCX_ROUTE_TIMED (3 * MCX_WORD + 8)
-
-#define MCX_ARC_COUNTED (2 * MCX_WORD)
-#define MCX_ARC_FIRST (2 * MCX_WORD + 8)
-#define MCX_ARC_RECENT (MCX_ARC_FIRST + MCX_ROUTE_RECENT)
-#define MCX_ARC_CALLS_TO_COUNT (MCX_ARC_FIRST + MCX_ROUTE_CALLS_TO_COUNT)
+#define MCX_ARC_RECENT 0
+#define MCX_ARC_STUB MCX_WORD
+#define MCX_ARC_QUICK (MCX_WORD + 4)
 
 #define MCX_BASE_SP 0
 #define MCX_BASE_FP 1
 
-#define MCX_LINK_COUNTED (3 * MCX_WORD + 16)
-#define MCX_LINK_SITE (5 * MCX_WORD + 24)
-#define MCX_LINK_SLOT_OFFSET (6 * MCX_WORD + 24)
-#define MCX_LINK_SLOT_BASE (6 * MCX_WORD + 28)
-#define MCX_LINK_OWN_FRAME (6 * MCX_WORD + 36)
+#define MCX_LINK_BASE MCX_WORD
+#define MCX_LINK_PATH (2 * MCX_WORD)
+#define MCX_LINK_TIMED (3 * MCX_WORD)
+#define MCX_LINK_COUNTED (3 * MCX_WORD + 8)
+#define MCX_LINK_ARC (6 * MCX_WORD + 16)
+#define MCX_LINK_SITE MCX_LINK_ARC
+#define MCX_LINK_SLOT_OFFSET (7 * MCX_WORD + 16)
+#define MCX_LINK_SLOT_BASE (7 * MCX_WORD + 20)
+#define MCX_LINK_CALLS_TO_COUNT (7 * MCX_WORD + 28)
+#define MCX_LINK_OWN_FRAME (7 * MCX_WORD + 30)
 
 #define MCX_FUNCTION_RETURN_GAP (4 * MCX_WORD)
 #define MCX_FUNCTION_SIGNING (4 * MCX_WORD + 4)
 
 #define MCX_ACTIVITY_FUNCTION 0
 #define MCX_ACTIVITY_NOTABLE (2 * MCX_WORD)
-#define MCX_ACTIVITY_CALLS_TO_REVIEW (2 * MCX_WORD + 8)
-#define MCX_ACTIVITY_QUICK_BUCKETS (2 * MCX_WORD + 16)
+#define MCX_ACTIVITY_ELAPSED (2 * MCX_WORD + 8)
+#define MCX_ACTIVITY_ENDED (2 * MCX_WORD + 16)
+#define MCX_ACTIVITY_CALLS_TO_REVIEW (2 * MCX_WORD + 20)
+#define MCX_ACTIVITY_QUICK_BUCKETS (2 * MCX_WORD + 24)
 
 #define MCX_PATH_ACTIVITY 0
 #define MCX_PATH_TICKS (2 * MCX_WORD)

@@ -4,7 +4,8 @@
 #include "libmcount/base/options.h"
 #include "libmcount/code/modules.h"
 #include "libmcount/code/patches.h"
-#include "libmcount/records/paths.h"
+#include "libmcount/track/budget.h"
+#include "libmcount/track/local.h"
 #include "libmcount/track/recording.h"
 
 // A library that could be unloaded might not be there to have its hooks put back.
@@ -28,14 +29,15 @@ static void unhook(const struct mcx_site *site, uintptr_t pc, bool for_good)
     }
 }
 
-void mcx_light_review(struct mcx_thread *thread, const struct mcx_site *site, uintptr_t pc)
+void mcx_light_review(const struct mcx_activity *activity, const struct mcx_site *site,
+                      uintptr_t pc, uint64_t calls)
 {
+    enum { CALLS_WHILE_PAUSED = 250 };
     const struct mcx_function *function = site->function;
-    if (!mcx_options->light || function->unpatchable || !thread->records.being_sampled)
+    if (!mcx_options->light || function->unpatchable || !mcx_local.thread->records.being_sampled)
         return;
-    const struct mcx_activity *activity = mcx_activity_of(&thread->records, function);
-    const bool for_good = activity && activity->counted;
-    const bool for_now = activity && activity->review.calls && mcx_recording->paused &&
+    const bool for_good = mcx_budget_is_hot(activity, calls);
+    const bool for_now = mcx_recording->paused && activity->timed + calls >= CALLS_WHILE_PAUSED &&
                          can_be_undone(site->module) && can_be_undone(function->module);
     uint64_t mask;
     if (!(for_good || for_now) || !mcx_patches_lock(false, &mask))

@@ -4,8 +4,9 @@
 
 #include "libmcount/track/thread.h"
 
-// After mcx_review_call, for a call that the hook records all the same.
-void mcx_light_review(struct mcx_thread *thread, const struct mcx_site *site, uintptr_t pc);
+// For a call that the hook records all the same, after `calls` counted ones from the same place.
+void mcx_light_review(const struct mcx_activity *activity, const struct mcx_site *site,
+                      uintptr_t pc, uint64_t calls);
 
 // For an instrumented function's hook, which returns to `pc`. Returns whether the function is
 // unhooked. Unless `called`, the function has jumped to the hook.

@@ -1,98 +1,27 @@
 #include "libmcount/hooks/pg.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/base/options.h"
 #include "libmcount/hooks/early.h"
 #include "libmcount/hooks/light.h"
-#include "libmcount/records/calls.h"
-#include "libmcount/sampling/sampler.h"
+#include "libmcount/records/paths.h"
+#include "libmcount/track/budget.h"
+#include "libmcount/track/extremes.h"
+#include "libmcount/track/jumps.h"
 #include "libmcount/track/local.h"
+#include "libmcount/track/placing.h"
 #include "libmcount/track/recovery.h"
-#include "libmcount/track/review.h"
 #include "libmcount/track/stack.h"
 
-static bool calls_directly(const struct mcx_function *caller, const struct mcx_site *site,
-                           uintptr_t from)
+static bool get_stub(const struct mcx_arrival *arrival, int hook)
 {
-    if (!mcx_range_holds(caller->code, from - 1, 1))
-        return false;
-    uintptr_t target =
-        from >= caller->code.start + MCX_ARCH_CALL_SIZE
-            ? mcx_module_call_target(caller->module, caller->module == site->module, from)
-            : 0;
-    return !target || target == site->function->code.start;
-}
-
-// Makes the top frame a live one, and returns the caller's path if the call has no route yet.
-static struct mcx_path *find_caller(struct mcx_thread *thread, const struct mcx_site *site,
-                                    const struct mcx_arc *arc,
-                                    const struct mcx_registers *registers, uintptr_t slot)
-{
-    struct mcx_path *path = thread->stack.top->path;
-    if (!thread->stack.jumped && thread->stack.top->slot > slot &&
-        (mcx_arc_has_route(&thread->records, arc, site, path) ||
-         calls_directly(path->activity->function, site, arc->from)))
-        return path;
-    path = mcx_recover(thread, registers, MCX_FROM_ENTRY, slot);
-    mcx_stack_land(thread, thread->stack.top->timed_path);
-    return path;
-}
-
-static bool get_stub(struct mcx_thread *thread, struct mcx_arc *arc, const struct mcx_site *site)
-{
-    if (!arc->first.stub) {
-        mcx_short_stub stub = mcx_redirecting() ? mcx_stub_for(arc->from, site->function) : 0;
-        arc->first.stub = stub ? stub : MCX_NO_STUB;
+    struct mcx_arc *arc = arrival->arc;
+    if (!arc->stub) {
+        const mcx_short_stub stub = mcx_site_may_redirect(arrival->site, arrival->registers, hook)
+                                        ? mcx_stub_for(mcx_arc_from(arc), arrival->site->function)
+                                        : 0;
+        arc->stub = stub ? stub : MCX_NO_STUB;
     }
-    // Samples can still give the function its time, and without them some runs would have none.
-    if (!mcx_arc_has_stub(arc) && (!mcx_options->exact || !mcx_redirecting()))
-        mcx_sampler_require(thread);
-    return mcx_arc_has_stub(arc);
-}
-
-// Code with no anchor calls the runtime's own copy of the anchor's hooks.
-static bool count_in_cell(struct mcx_thread *thread, struct mcx_counted_arc *counted,
-                          const struct mcx_site *site, uintptr_t mark)
-{
-    struct mcx_module *module = site->module;
-    struct mcx_locator *locator = module->anchor.end ? module->locator : &mcx_locator;
-    if (!MCX_HAS_CELLS || mcx_options->exact || !site->usual || !locator ||
-        !mcx_cell_open(&thread->records, counted, module, mark ? mark : counted->arc->from))
-        return false;
-    mcx_locator_open_cells(locator);
-    return true;
-}
-
-// A function that leaves by a jump is then on no stack. Only a direct call to it would still show.
-static bool needs_mark(struct mcx_thread *thread, struct mcx_arc *arc, const struct mcx_site *site)
-{
-    const struct mcx_function *function = site->function;
-    if (!MCX_HAS_MARKS || !function->jumps || function->untimed || !site->usual)
-        return false;
-    const bool local = mcx_range_holds(site->module->range, arc->from, 1);
-    return (!local ||
-            mcx_module_call_target(site->module, true, arc->from) != function->code.start) &&
-           mcx_redirecting() && get_stub(thread, arc, site);
-}
-
-static void count(struct mcx_thread *thread, struct mcx_arc *arc, const struct mcx_call *call,
-                  uintptr_t *slot, bool tail_call)
-{
-    enum { CALLS_FOR_A_CELL = 4000 };
-    struct mcx_counted_arc *counted = mcx_arc_count(&thread->records, arc, call, tail_call);
-    if (!counted || tail_call)
-        return;
-    const uint64_t calls = mcx_counted_calls(counted);
-    const int32_t allowed = (int32_t)mcx_min(calls / 4, MCX_MOST_CALLS_TO_COUNT);
-    const uintptr_t mark = needs_mark(thread, arc, call->site)
-                               ? mcx_stub_origin() + arc->first.stub + MCX_MARK_OFFSET
-                               : 0;
-    if (mark)
-        *slot = mark;
-    if (calls >= CALLS_FOR_A_CELL && count_in_cell(thread, counted, call->site, mark))
-        arc->first.calls_to_count = 0;
-    else
-        arc->first.calls_to_count = mark ? MCX_LAST_TO_MARK + allowed : allowed;
+    return arc->stub != MCX_NO_STUB;
 }
 
 // The top frame's function, if the stub is one of its own and no jump has cast doubt on the frame.
@@ -113,68 +42,115 @@ static struct mcx_frame *frame_of_jumper(const struct mcx_thread *thread,
     return caller && !(caller->unwindable && function->unwindable) ? thread->stack.top : frame;
 }
 
-static MCX_NOINLINE void record(struct mcx_thread *thread, struct mcx_arc *arc,
-                                const struct mcx_call *call, uintptr_t *slot, bool timed,
-                                bool tail_call)
+// A timed call that has left by a jump lasts until this one returns, so that must be seen. But an
+// interpreter's chain of jumps has no end, and one spot check is no reason to time all of it.
+static enum mcx_choice choose(struct mcx_thread *thread, const struct mcx_arc *arc,
+                              struct mcx_activity *activity, const struct mcx_path *jumper)
 {
-    struct mcx_route *route = timed ? mcx_route_for(&thread->records, arc, call) : NULL;
-    if (route && mcx_stack_push(thread, (uintptr_t)slot, route->path, true, NULL, 0)) {
-        mcx_arch_add(&route->timed, 1);
-        mcx_arch_set_return_address(call->site->function->manner, slot,
-                                    mcx_stub_origin() + arc->first.stub);
-    } else {
-        count(thread, arc, call, slot, tail_call);
-    }
+    const enum mcx_choice choice =
+        mcx_budget_choose(thread, activity, mcx_counter_calls(arc->counter));
+    if (!jumper || choice == MCX_TIME)
+        return choice;
+    return mcx_is_timed(jumper->activity->function) || mcx_extremes_can_follow_jumps(thread)
+               ? MCX_SPOT_CHECK
+               : MCX_COUNT;
 }
 
-static void enter_from(struct mcx_thread *thread, const struct mcx_site *site,
-                       const struct mcx_registers *registers, uintptr_t *slot, uintptr_t from,
-                       struct mcx_path *tail_caller)
+static MCX_NOINLINE struct mcx_link *
+link_of_jump(struct mcx_thread *thread, const struct mcx_arrival *arrival, struct mcx_path *jumper)
 {
-    struct mcx_function *function = site->function;
-    struct mcx_arc *arc = mcx_arc_for(&thread->records, site, registers->pc, from);
-    if (!arc) {
-        mcx_lose(MCX_LOSS_CALLS);
-        return;
-    }
-    if (function->superseded) {
-        arc->first.calls_to_count = INT32_MAX;
-        return;
-    }
+    struct mcx_link *link = mcx_arc_link_for(
+        &thread->records, arrival->arc,
+        &(struct mcx_call){arrival->site, jumper, jumper, thread->stack.top->timed_path});
+    if (link)
+        mcx_jump_note(&thread->records, arrival->arc, link);
+    return link;
+}
 
-    // A timed call that has left by a jump needs this one's return to be seen.
-    const bool timed = (mcx_review_call(thread, function, mcx_sampler_require) ||
-                        (tail_caller && !tail_caller->activity->counted && !function->untimed)) &&
-                       get_stub(thread, arc, site);
-    struct mcx_path *caller =
-        tail_caller ? tail_caller : find_caller(thread, site, arc, registers, (uintptr_t)slot);
-    const struct mcx_frame *top = thread->stack.top;
-    record(thread, arc,
-           &(struct mcx_call){site, tail_caller ? tail_caller : top->path, caller, top->timed_path},
-           slot, timed, tail_caller);
-    mcx_light_review(thread, site, registers->pc);
+static struct mcx_link *find_link(struct mcx_thread *thread, const struct mcx_arrival *arrival,
+                                  bool roughly)
+{
+    struct mcx_link *link = roughly ? arrival->arc->recent : NULL;
+    if (roughly && !link)
+        link = mcx_guess_link(thread, arrival);
+    if (link)
+        return link;
+    struct mcx_path *caller = mcx_known_caller(thread, arrival);
+    if (!caller)
+        caller = mcx_recover(thread, arrival->registers, MCX_FROM_ENTRY, (uintptr_t)arrival->slot);
+    link = mcx_link_from(thread, arrival, caller);
+    if (link)
+        mcx_arc_attribute(arrival->arc, link);
+    return link;
+}
+
+static MCX_NOINLINE void record(struct mcx_thread *thread, const struct mcx_arrival *arrival,
+                                struct mcx_link *link, enum mcx_choice choice)
+{
+    struct mcx_arc *arc = arrival->arc;
+    const bool timed = choice != MCX_COUNT &&
+                       mcx_stack_push(thread, (uintptr_t)arrival->slot, link->path, true, NULL, 0);
+    if (timed) {
+        mcx_arch_add(&link->timed, 1);
+        mcx_arch_set_return_address(arrival->site->function->manner, arrival->slot,
+                                    mcx_stub_origin() + arc->stub);
+    }
+    // The assembly would replace the wrong word of an unusual frame.
+    const bool counting = !timed || choice != MCX_TIME;
+    arc->quick = !counting && arrival->site->usual;
+    const uint64_t calls = mcx_counter_calls(arc->counter) + !timed;
+    if (counting)
+        mcx_link_note_counting(link);
+    mcx_counter_allow(arc->counter, !timed,
+                      counting ? mcx_budget_calls_to_count(thread, link->path->activity, calls)
+                               : 0);
+    mcx_light_review(link->path->activity, arrival->site, arrival->registers->pc, calls);
+}
+
+// Returns false if memory ran out.
+static bool enter_by(struct mcx_thread *thread, const struct mcx_arrival *arrival, int hook,
+                     struct mcx_path *jumper)
+{
+    struct mcx_arc *arc = arrival->arc;
+    if (arrival->site->function->superseded) {
+        mcx_counter_allow(arc->counter, 0, MCX_MOST_CALLS_LEFT);
+        return true;
+    }
+    struct mcx_activity *activity =
+        arc->recent ? arc->recent->path->activity
+                    : mcx_activity_for(&thread->records, arrival->site->function);
+    if (!activity)
+        return false;
+    const enum mcx_choice choice = choose(thread, arc, activity, jumper);
+    const bool timed = choice != MCX_COUNT && get_stub(arrival, hook);
+    struct mcx_link *link =
+        jumper ? link_of_jump(thread, arrival, jumper)
+               : find_link(thread, arrival, !timed && !mcx_budget_is_ample(thread));
+    if (link)
+        record(thread, arrival, link, timed ? choice : MCX_COUNT);
+    return link;
 }
 
 static void enter(struct mcx_thread *thread, const struct mcx_site *site,
-                  const struct mcx_registers *registers)
+                  const struct mcx_registers *registers, int hook)
 {
     uintptr_t *slot = (uintptr_t *)mcx_slot(site->rule, registers->sp, registers->fp);
     uintptr_t from = mcx_arch_plain_address(*slot);
 
     // On a tail call the caller's stub is still in place. Stubs are never chained.
     struct mcx_frame *jumper = NULL;
-    if (mcx_is_stub(from) && (!mcx_is_mark(from) || site->function->untimed)) {
-        if (mcx_arch_set_return_address(site->function->manner, slot, mcx_stub_target(from)) &&
-            !mcx_is_mark(from))
+    if (mcx_is_stub(from)) {
+        if (mcx_arch_set_return_address(site->function->manner, slot, mcx_stub_target(from)))
             jumper = frame_of_jumper(thread, site->function, (uintptr_t)slot, from);
         from = mcx_stub_target(from);
     }
-    struct mcx_path *tail_caller = jumper ? jumper->path : NULL;
-    if (jumper) {
-        mcx_function_note_jump(mcx_frame_function(jumper));
+    struct mcx_path *jumper_path = jumper ? jumper->path : NULL;
+    if (jumper)
         mcx_stack_leave_by_jump(thread, jumper);
-    }
-    enter_from(thread, site, registers, slot, from, tail_caller);
+    const struct mcx_arrival arrival = {site, registers, slot,
+                                        mcx_arc_for(&thread->records, site, registers->pc, from)};
+    if (!arrival.arc || !enter_by(thread, &arrival, hook, jumper_path))
+        mcx_lose(MCX_LOSS_CALLS);
     if (jumper)
         mcx_stack_join(thread, jumper->depth);
 }
@@ -190,10 +166,10 @@ void mcx_pg_enter(struct mcx_registers *registers, int hook)
     mcx_stack_charge(thread);
     const struct mcx_site *site = mcx_site_for(registers, hook, 0);
     if (site)
-        enter(thread, site, registers);
+        enter(thread, site, registers, hook);
     else
         mcx_lose(MCX_LOSS_CALLS);
-    mcx_local_refresh(thread);
+    mcx_local_refresh(thread, site ? site->module->locator : NULL);
     mcx_stack_finish(thread);
 }
 

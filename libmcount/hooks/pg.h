@@ -5,16 +5,6 @@
 
 #include "libmcount/arch/arch.h"
 
-// Whether the port's hooks look in the cells.
-#if __has_include("cells.inc")
-#define MCX_HAS_CELLS 1
-#else
-#define MCX_HAS_CELLS 0
-#endif
-
-// Whether they can leave marks, which the same ports do.
-#define MCX_HAS_MARKS MCX_HAS_CELLS
-
 // `registers` are those of the hook's caller once the hook has returned.
 void mcx_pg_enter(struct mcx_registers *registers, int hook);
 

@@ -22,16 +22,13 @@
     MCX_EXPORT void entry_##symbol parameters __asm__(#symbol);                                    \
     void entry_##symbol parameters
 
-void mcountx_anchor_loaded(int version, const char *start, const char *end,
-                           struct mcx_locator *locator)
+void mcountx_anchor_loaded(const char *start, const char *end, struct mcx_locator *locator)
 {
     mcx_start();
     struct mcx_module *module = mcx_module_at((uintptr_t)start);
     if (!module)
         return;
-    mcx_module_note_anchor(module, (struct mcx_range){(uintptr_t)start, (uintptr_t)end},
-                           version == MCX_ANCHOR_VERSION ? locator : NULL);
-    module->has_waiting_row = version >= 2;
+    mcx_module_note_anchor(module, (struct mcx_range){(uintptr_t)start, (uintptr_t)end}, locator);
     mcx_openmp_bind();
     mcx_exclusions_load(module);
     mcx_dump_announce();

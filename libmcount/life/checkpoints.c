@@ -6,7 +6,6 @@
 #include "libmcount/output/dump.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/naming.h"
-#include "libmcount/sampling/heartbeat.h"
 #include "libmcount/track/identity.h"
 #include "libmcount/track/pulse.h"
 #include "libmcount/track/recording.h"
@@ -30,9 +29,9 @@ static uint64_t next_cost_ns(void)
     enum { FIXED_NS = 500000, RECORD_NS = 150, FUNCTION_NS = 1000 };
     uint64_t cost = FIXED_NS + (uint64_t)FUNCTION_NS * mcx_function_count();
     MCX_EACH_THREAD (thread)
-        cost += (uint64_t)RECORD_NS *
-                (thread->records.arcs.pool.count + thread->records.links.pool.count +
-                 thread->records.paths.pool.count);
+        cost +=
+            (uint64_t)RECORD_NS * (thread->records.arcs.count + thread->records.links.pool.count +
+                                   thread->records.paths.pool.count);
     return mcx_max(cost, mcx_history->latest.cost_ns);
 }
 
@@ -78,9 +77,6 @@ void mcx_checkpoints_start(void)
     const bool asked = mcx_options->checkpoints == MCX_ON;
     const uint64_t look = asked ? mcx_max(mcx_options->interval_ns / 8, MS / 10) : UINT64_MAX;
     mcx_pulse_start(on_pulse, mcx_min(look, PULSE_NS));
-    // The exact mode is also the way to run with no signal of ours.
-    if (asked || !mcx_options->exact)
-        mcx_heartbeat_prepare((long)mcx_min(mcx_max(look, (uint64_t)10 * MS), HEARTBEAT_NS));
 }
 
 void mcx_checkpoints_follow_calls(void)

@@ -7,6 +7,7 @@
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/output/dump.h"
+#include "libmcount/records/calls.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/recovery.h"
 
@@ -48,12 +49,8 @@ bool mcx_has_sanitizer(void)
 static bool has_worked(const struct mcx_thread *thread)
 {
     enum { FEW_CALLS = 500, SHORT_NS = 8000000 };
-    uint64_t calls = 0;
-    MCX_EACH_IN (mcx_arc, arc, thread->records.arcs.pool)
-        calls += arc->first.timed + arc->counted;
-    MCX_EACH_IN (mcx_link, link, thread->records.links.pool)
-        calls += link->route.timed + (link->kind == MCX_LINK_PG ? 0 : link->counted);
-    return calls > FEW_CALLS || mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID) > SHORT_NS;
+    return mcx_calls_made(&thread->records) > FEW_CALLS ||
+           mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID) > SHORT_NS;
 }
 
 void mcx_before_exec(void)

@@ -49,12 +49,11 @@ static MCX_NOINLINE void note_long_call(struct mcx_thread *thread, const char *n
 {
     const struct mcx_registers registers = MCX_CALLER_REGISTERS();
     const uint64_t waited = thread->clock.waited;
-    // Only a thread that is sampled has calls with no frame. Most long calls have not waited, so
-    // the walk is left until that is known.
-    mcx_waiting_hold(thread, thread->records.being_sampled);
+    // Most long calls have not waited, so the walk is left until that is known.
+    mcx_waiting_hold(thread, true);
     mcx_stack_settle(thread);
     mcx_recover_from_jump(thread, &registers);
-    if (thread->records.being_sampled && thread->clock.waited != waited) {
+    if (thread->clock.waited != waited) {
         struct mcx_path *path = mcx_recovery_find_path(thread, &registers);
         mcx_waiting_in_call(thread, name, start, path);
         if (path != thread->stack.top->timed_path)

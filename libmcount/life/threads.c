@@ -5,7 +5,6 @@
 #include "libmcount/base/detour.h"
 #include "libmcount/base/options.h"
 #include "libmcount/sampling/altstack.h"
-#include "libmcount/sampling/heartbeat.h"
 #include "libmcount/sampling/sampler.h"
 #include "libmcount/sampling/signal.h"
 #include "libmcount/track/clock.h"
@@ -26,7 +25,6 @@ static struct mcx_thread *reuse(void)
         return NULL;
     mcx_records_adopt(&thread->records);
     mcx_sampler_stop(thread);
-    mcx_heartbeat_stop(thread);
     mcx_regions_abandon(thread);
     mcx_stack_clear(thread);
     mcx_clock_close(thread);
@@ -41,7 +39,6 @@ static void ask_to_see_end(void *thread)
 void mcx_thread_recheck(struct mcx_thread *thread, uint64_t *mask)
 {
     mcx_sampler_recheck(thread, mask);
-    mcx_heartbeat_recheck(thread, mask);
 }
 
 void mcx_thread_welcome(struct mcx_thread *thread, const struct mcx_thread *earlier)
@@ -53,10 +50,7 @@ void mcx_thread_welcome(struct mcx_thread *thread, const struct mcx_thread *earl
     if (mcx_options->catch_signals)
         mcx_altstack_provide(thread);
     mcx_sampler_greet(thread, earlier);
-    uint64_t mask = mcx_sys_block_signals();
-    mcx_heartbeat_recheck(thread, &mask);
-    mcx_sys_restore_signals(mask);
-    mcx_local_refresh(thread);
+    mcx_local_refresh(thread, NULL);
 }
 
 struct mcx_thread *mcx_thread_arrive(void)
@@ -92,7 +86,6 @@ static void end_thread(void *unused)
     mcx_waiting_end(thread);
     mcx_thread_end(thread);
     mcx_sampler_stop(thread);
-    mcx_heartbeat_stop(thread);
     mcx_signal_leave_thread();
     mcx_signal_keep();
 }

@@ -1,4 +1,4 @@
-// A thread's calls, by route, whichever kind of record has them. Needs the output lock.
+// A thread's calls, by link. Needs the output lock.
 #ifndef MCX_CALL_LIST_H
 #define MCX_CALL_LIST_H
 

@@ -1,7 +1,5 @@
 #include "libmcount/output/counters.h"
 
-#include "libmcount/records/cells.h"
-#include "libmcount/records/paths.h"
 #include "libmcount/sampling/events.h"
 #include "libmcount/sampling/sampler.h"
 #include "libmcount/track/team.h"
@@ -20,8 +18,7 @@ struct mcx_view mcx_view_of(const struct mcx_thread *thread)
     view.regions = MCX_LOAD(records->regions.pool.count);
     view.samples = MCX_LOAD(records->samples.pool.count);
     view.links = MCX_LOAD(records->links.pool.count);
-    view.counted_arcs = MCX_LOAD(records->counted_arcs.pool.count);
-    view.arcs = MCX_LOAD(records->arcs.pool.count);
+    view.arcs = MCX_LOAD(records->arcs.count);
     view.paths = MCX_LOAD(records->paths.pool.count);
     return view;
 }
@@ -54,9 +51,9 @@ uint32_t mcx_column_length(const struct mcx_view *view, enum mcx_column column)
         return view->samples;
     if (column >= MCX_LINKS_TIMED)
         return view->links;
-    if (column >= MCX_ARCS_TIMED)
-        return column == MCX_ARCS_TIMED ? view->arcs : view->counted_arcs;
-    return column >= MCX_PATHS_TICKS ? view->paths : 1;
+    if (column == MCX_ARCS_COUNTED)
+        return view->arcs;
+    return column == MCX_PATHS_TICKS ? view->paths : 1;
 }
 
 static uint64_t path_ticks(const struct mcx_view *view, uint32_t number)
@@ -67,9 +64,8 @@ static uint64_t path_ticks(const struct mcx_view *view, uint32_t number)
 
 static uint64_t counted_calls(const struct mcx_records *records, uint32_t number)
 {
-    const struct mcx_counted_arc *counted =
-        MCX_AT(records->counted_arcs.pool, mcx_counted_arc, number);
-    return MCX_LOAD(counted->arc) ? mcx_counted_calls(counted) : 0;
+    const struct mcx_counter *counter = MCX_LOAD(MCX_AT(records->arcs, mcx_arc, number)->counter);
+    return counter ? mcx_counter_calls(counter) : 0;
 }
 
 #define FIELD(set, type, field) mcx_load_64(&MCX_AT(view->records->set.pool, type, number)->field)
@@ -95,14 +91,10 @@ uint64_t mcx_counter(const struct mcx_view *view, enum mcx_column column, uint32
         return mcx_events_total(view->thread);
     case MCX_PATHS_TICKS:
         return path_ticks(view, number);
-    case MCX_PATHS_SAMPLED_TICKS:
-        return mcx_sampled_ticks(view->records, number, path_ticks(view, number));
-    case MCX_ARCS_TIMED:
-        return FIELD(arcs, mcx_arc, first.timed);
-    case MCX_COUNTED_ARCS_CALLS:
+    case MCX_ARCS_COUNTED:
         return counted_calls(view->records, number);
     case MCX_LINKS_TIMED:
-        return FIELD(links, mcx_link, route.timed);
+        return FIELD(links, mcx_link, timed);
     case MCX_LINKS_COUNTED:
         return FIELD(links, mcx_link, counted);
     case MCX_SAMPLES_COUNT:

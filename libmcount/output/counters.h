@@ -13,9 +13,7 @@ enum mcx_column {
     MCX_THREAD_DOUBTFUL,
     MCX_THREAD_EVENTS,
     MCX_PATHS_TICKS,
-    MCX_PATHS_SAMPLED_TICKS,
-    MCX_ARCS_TIMED,
-    MCX_COUNTED_ARCS_CALLS,
+    MCX_ARCS_COUNTED,
     MCX_LINKS_TIMED,
     MCX_LINKS_COUNTED,
     MCX_SAMPLES_COUNT,
@@ -34,8 +32,8 @@ struct mcx_view {
     const struct mcx_thread *thread;
     const struct mcx_records *records;
     struct mcx_clock_reading clock;
-    const struct mcx_path *running; // whose ticks are not all charged yet
-    uint32_t paths, arcs, counted_arcs, links, samples, regions, waits; // how many there were
+    const struct mcx_path *running;                       // whose ticks are not all charged yet
+    uint32_t paths, arcs, links, samples, regions, waits; // how many there were
     uint64_t ready_ns;
     bool ready_known;
     uint32_t seats;

@@ -110,7 +110,7 @@ static void name_made_up(struct mcx_draft *draft, size_t index)
     row->slowest_ns = 0;
     // An older anchor has no row for waiting, which is then still not the program's work.
     const uint64_t host =
-        draft->origins[0].extra.outside + (module->has_waiting_row ? MCX_ANCHOR_ROW_SIZE : 0);
+        draft->origins[0].extra.outside + (module->anchor.end ? MCX_ANCHOR_ROW_SIZE : 0);
     draft->hosts[index] = (struct mcx_host){waiting ? host : 0, 0, MCX_KIN_PIECE};
 }
 

@@ -54,7 +54,7 @@ static const struct mcx_costs *costs_of(const struct mcx_calls *calls)
 
 static uint64_t estimate_body(const struct mcx_calls *calls)
 {
-    uint64_t mean = calls->path->activity->review.mean_cost;
+    uint64_t mean = calls->path->activity->function->mean_cost;
     // The clock cannot see a function that is shorter than the hooks' own noise.
     uint64_t least = mean ? mcx_ticks_from_ns(MCX_COST_UNIT) : 0;
     return ticks_for(calls->counted, mcx_max(mcx_excess(mean, costs_of(calls)->in_callee), least));
@@ -135,16 +135,13 @@ static uint64_t open_path(const struct job *job, uint32_t path)
     if (!claims)
         return ticks;
 
-    const uint64_t sampled = mcx_recorded(job->view, MCX_PATHS_SAMPLED_TICKS, path);
-    const uint64_t shared = sampled ? mcx_min(sampled, net) : net;
-    const uint64_t for_samples = part_for_samples(claims, shared);
+    const uint64_t for_samples = part_for_samples(claims, net);
     claims->by_samples = (struct mcx_dealer){for_samples, claims->sampled_ns};
-    claims->by_estimates =
-        (struct mcx_dealer){shared - for_samples, mcx_max(claims->estimates, shared)};
-    shares->self[path] -= shared;
+    claims->by_estimates = (struct mcx_dealer){net - for_samples, mcx_max(claims->estimates, net)};
+    shares->self[path] = 0;
     if (claims->divided) {
         shares->traits[path] |= MCX_TRAIT_SPLIT;
-        shares->divided += shared;
+        shares->divided += net;
     }
     return ticks;
 }
@@ -169,7 +166,7 @@ static void deal(const struct job *job)
                  mcx_deal(&claims->by_samples, mcx_recorded(job->view, MCX_SAMPLES_WEIGHT, i)));
     }
     struct mcx_calls calls;
-    for (size_t i = job->view->arcs; i < job->calls->length; i++) {
+    for (size_t i = 0; i < job->calls->length; i++) {
         if (!mcx_calls_at(job->calls, i, &calls) || !calls.counted)
             continue;
         if (!calls.path->activity->function->untimed)

@@ -70,7 +70,7 @@ bool mcx_tally_waits(struct mcx_tally *tally, struct mcx_arena *arena)
     for (uint32_t i = 0; i < view->waits; i++)
         if (dealers[i].amount)
             give(tally, wait_at(view, i)->path, dealers[i].amount, true);
-    give(tally, view->running, open_wait_ns(view), view->running->shared);
+    give(tally, view->running, open_wait_ns(view), view->running->activity->shared);
     return true;
 }
 

@@ -2,7 +2,7 @@
 link_files = \
 	libmcount/libmcountx.so libmcount/libmcountx.a \
 	libmcount/libmcountx_runtime.a libmcount/mcountx_anchor.o
-runtime_files = $(link_files) libmcount/libmcountx.so.0
+runtime_files = $(link_files) libmcount/libmcountx.so.1
 exports = libmcount/package/exports.map
 script = libmcount/package/script.ld.in
 CLEANFILES += $(runtime_files) libmcount/runtime.o
@@ -12,8 +12,8 @@ whole = -Wl,--whole-archive
 not_whole = -Wl,--no-whole-archive
 
 # Frames may still return through its stubs after a plugin is closed, so it is never unloaded.
-libmcount/libmcountx.so.0: libmcount/libcore.a libmcount/libshims.a $(exports)
-	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,libmcountx.so.0 \
+libmcount/libmcountx.so.1: libmcount/libcore.a libmcount/libshims.a $(exports)
+	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,libmcountx.so.1 \
 		-Wl,-z,now,-z,nodelete,-z,defs -Wl,--version-script,$(srcdir)/$(exports) \
 		$(whole) libmcount/libcore.a libmcount/libshims.a $(not_whole) $(LIBS)
 
@@ -27,7 +27,7 @@ libmcount/mcountx_anchor.o: libmcount/libanchor.a
 	$(AM_V_GEN)$(CC) -r -nostdlib -o $@ $(whole) libmcount/libanchor.a $(not_whole)
 
 libmcount/libmcountx.so: $(script) libmcount/$(am__dirstamp)
-	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx.so.0/' $(srcdir)/$(script) >$@
+	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx.so.1/' $(srcdir)/$(script) >$@
 
 libmcount/libmcountx.a: $(script) libmcount/$(am__dirstamp)
 	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx_runtime.a/' $(srcdir)/$(script) >$@
@@ -38,7 +38,7 @@ include_HEADERS = libmcount/mcountx.h libmcount/package/mcountx.f90
 # With "exec" in their directory's name, these are part of `make install-exec`.
 execlinkdir = $(libdir)
 execlink_DATA = $(link_files)
-noinst_DATA = libmcount/libmcountx.so.0
+noinst_DATA = libmcount/libmcountx.so.1
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = \
@@ -56,15 +56,15 @@ update_loader_cache = \
 	fi
 
 # As a program: ldd wants it executable, and install-strip strips it.
-install-exec-local: libmcount/libmcountx.so.0
+install-exec-local: libmcount/libmcountx.so.1
 	$(MKDIR_P) "$(DESTDIR)$(libdir)"
-	$(INSTALL_PROGRAM_ENV) $(INSTALL_PROGRAM) libmcount/libmcountx.so.0 "$(DESTDIR)$(libdir)"
+	$(INSTALL_PROGRAM_ENV) $(INSTALL_PROGRAM) libmcount/libmcountx.so.1 "$(DESTDIR)$(libdir)"
 
 install-exec-hook:
 	@$(update_loader_cache)
 
 uninstall-local:
-	rm -f "$(DESTDIR)$(libdir)/libmcountx.so.0"
+	rm -f "$(DESTDIR)$(libdir)/libmcountx.so.1"
 
 uninstall-hook:
 	rmdir "$(DESTDIR)$(cmakedir)" "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(docdir)" 2>/dev/null || :

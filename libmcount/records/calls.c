@@ -1,168 +1,119 @@
 #include "libmcount/records/calls.h"
 
-#include "libmcount/base/losses.h"
 #include "libmcount/code/modules.h"
-#include "libmcount/records/cells.h"
 #include "libmcount/records/paths.h"
 
 struct mcx_arc *mcx_arc_for(struct mcx_records *records, const struct mcx_site *site, uintptr_t pc,
                             uintptr_t from)
 {
-    struct mcx_arc *arc = mcx_table_find(records->arcs.table, MCX_KEY(pc, from));
-    if (arc)
-        return arc;
-    arc = MCX_NEW_RECORD(records, arcs, mcx_arc, MCX_SPARSE, NULL);
-    if (!arc || !mcx_module_watch(site->module, &arc->key, pc))
+    struct mcx_counter *counter = mcx_counter_find(records->counters, MCX_KEY(pc, from));
+    if (counter)
+        return counter->arc;
+    MCX_CHECK(mcx_records_are_own(records));
+    uint32_t number;
+    counter = mcx_counter_new(&records->counters, &records->arena, MCX_KEY(pc, from));
+    struct mcx_arc *arc =
+        counter ? MCX_ADD(records->arcs, &records->arena, mcx_arc, &number) : NULL;
+    if (!arc)
         return NULL;
-    arc->key = MCX_KEY(pc, from);
-    arc->first.recent = &arc->first;
-    mcx_table_add(records->arcs.table, &arc->key);
+    arc->number = number;
+    counter->arc = arc;
+    MCX_STORE(arc->counter, counter);
+    if (!mcx_module_watch(site->module, &counter->key, pc))
+        return NULL;
+    MCX_STORE(counter->key.first, pc);
     return arc;
 }
 
-// A fast path would replace the wrong word of an unusual frame, or replace it with no stub.
-static bool suits_fast_path(const struct mcx_arc *arc, const struct mcx_site *site)
+struct mcx_arc *mcx_arc_of(const struct mcx_records *records, const struct mcx_function *function,
+                           uintptr_t from)
 {
-    return site->usual && mcx_arc_has_stub(arc);
+    const struct mcx_counter *counter = mcx_counter_find(
+        records->counters, MCX_KEY(function->code.start + function->hook_offset, from));
+    return counter ? counter->arc : NULL;
 }
 
-// Arcs are aligned, so the odd address hides a link from the fast path, and is no other arc's.
-static struct mcx_key link_key(const struct mcx_arc *arc, const struct mcx_site *site,
-                               const struct mcx_path *base)
+// The caller fills in the rest, and then publishes it.
+static struct mcx_link *new_link(struct mcx_records *records, uintptr_t origin,
+                                 const struct mcx_call *call, enum mcx_link_kind kind)
 {
-    return MCX_KEY((uintptr_t)arc + !suits_fast_path(arc, site), base);
-}
-
-bool mcx_arc_has_route(const struct mcx_records *records, const struct mcx_arc *arc,
-                       const struct mcx_site *site, const struct mcx_path *base)
-{
-    return arc->first.base == base ||
-           mcx_table_find(records->links.table, link_key(arc, site, base));
-}
-
-// The caller fills in the rest, and publishes it by setting its path.
-static struct mcx_link *new_link(struct mcx_records *records, struct mcx_table **table,
-                                 struct mcx_key key, const struct mcx_call *call)
-{
-    struct mcx_link *link =
-        mcx_record_new(records, &records->links.pool, table, MCX_SPARSE, sizeof *link, NULL);
+    MCX_CHECK(mcx_records_are_own(records));
+    struct mcx_link *link = MCX_ADD(records->links.pool, &records->arena, mcx_link, NULL);
     if (link) {
-        link->route.key = key;
+        link->key = MCX_KEY(origin, call->base);
         link->caller = call->caller;
         link->timed_path = call->timed_path;
+        link->kind = (uint8_t)kind;
     }
     return link;
 }
 
-static struct mcx_link *add_link(struct mcx_records *records, struct mcx_arc *arc,
-                                 const struct mcx_call *call, struct mcx_path *path)
+static void publish(struct mcx_records *records, struct mcx_table **table, struct mcx_link *link,
+                    struct mcx_path *path)
 {
-    struct mcx_link *link =
-        path ? new_link(records, &records->links.table, link_key(arc, call->site, call->base), call)
-             : NULL;
-    if (!link)
-        return NULL;
-    link->kind = MCX_LINK_PG;
-    link->arc = arc;
-    link->route.stub = arc->first.stub;
-    if (path == arc->first.path && call->base == arc->first.base)
-        link->caller = path->parent;
-    MCX_STORE(link->route.path, path);
-    mcx_table_add(records->links.table, &link->route.key);
-    return link;
+    MCX_STORE(link->path, path);
+    link->sibling = path->activity->newest_link;
+    MCX_STORE(path->activity->newest_link, link);
+    records->latest = path;
+    if (link->base && mcx_table_reserve(table, &records->arena, MCX_SPARSE))
+        mcx_table_add(*table, &link->key);
 }
 
-struct mcx_route *mcx_route_for(struct mcx_records *records, struct mcx_arc *arc,
-                                const struct mcx_call *call)
+struct mcx_link *mcx_arc_link_from(const struct mcx_records *records, const struct mcx_arc *arc,
+                                   const struct mcx_path *base)
 {
-    if (arc->first.base == call->base)
-        return &arc->first;
-    struct mcx_link *link =
-        mcx_table_find(records->links.table, link_key(arc, call->site, call->base));
-    if (link)
-        return &link->route;
-    struct mcx_path *path = mcx_path_to(records, call->caller, call->site->function);
-    // The arc's own route has no room to name another caller than the path's parent.
-    if (path && path->parent == call->caller && suits_fast_path(arc, call->site) &&
-        MCX_SWAP_IF(arc->first.path, NULL, path)) {
-        MCX_STORE(arc->first.base, call->base);
-        return &arc->first;
-    }
-    link = add_link(records, arc, call, path);
-    return link ? &link->route : NULL;
+    if (!arc->recent || arc->recent->base == base)
+        return arc->recent;
+    return mcx_table_find(records->links.table, MCX_KEY(arc, base));
 }
 
-// Two such records would each speak for all of the arc's calls. So if a signal handler races to
-// make one too, the one that counts the first call wins.
-static struct mcx_counted_arc *count_first_call(struct mcx_records *records, struct mcx_arc *arc,
-                                                struct mcx_link *link)
+static bool has_caller(const void *link, const void *caller)
 {
-    uint32_t number;
-    struct mcx_counted_arc *counted =
-        MCX_NEW_RECORD(records, counted_arcs, mcx_counted_arc, MCX_DENSE, &number);
-    if (!counted) {
-        mcx_lose(MCX_LOSS_CALLS);
-        return NULL;
-    }
-    counted->number = number;
-    counted->latest = link;
-    if (!MCX_SWAP_IF(arc->counted, 0, 1)) {
-        mcx_arch_add(&arc->counted, 1);
-        return NULL;
-    }
-    MCX_STORE(counted->arc, arc);
-    mcx_table_add(records->counted_arcs.table, &counted->key);
-    return counted;
+    return ((const struct mcx_link *)link)->caller == caller;
 }
 
-struct mcx_counted_arc *mcx_arc_count(struct mcx_records *records, struct mcx_arc *arc,
-                                      const struct mcx_call *call, bool tail_call)
+struct mcx_link *mcx_arc_link_for(struct mcx_records *records, struct mcx_arc *arc,
+                                  const struct mcx_call *call)
 {
-    struct mcx_link *link =
-        mcx_table_find(records->links.table, link_key(arc, call->site, call->base));
-    if (!link)
-        link = add_link(records, arc, call,
-                        arc->first.base == call->base
-                            ? arc->first.path
-                            : mcx_path_to(records, call->caller, call->site->function));
-    struct mcx_counted_arc *counted = NULL;
-    if (arc->counted) {
-        mcx_arch_add(&arc->counted, 1);
-        counted = mcx_table_find(records->counted_arcs.table, MCX_KEY(arc, 0));
-    } else if (link) {
-        counted = count_first_call(records, arc, link);
-    } else {
-        mcx_lose(MCX_LOSS_CALLS);
+    struct mcx_link *link = arc->recent;
+    if (link && (link->base != call->base || link->caller != call->caller))
+        link = mcx_table_find_if(records->links.table, MCX_KEY(arc, call->base), has_caller,
+                                 call->caller);
+    if (!link) {
+        struct mcx_path *path = mcx_path_to(records, call->caller, call->site->function);
+        link = path ? new_link(records, (uintptr_t)arc, call, MCX_LINK_PG) : NULL;
+        if (!link)
+            return NULL;
+        link->arc = arc;
+        publish(records, &records->links.table, link, path);
     }
-    if (!link || !counted)
-        return counted;
-
-    uint64_t calls = tail_call ? 1 : mcx_excess(mcx_counted_calls(counted), counted->attributed);
-    counted->attributed += calls;
     link->timed_path = call->timed_path;
-    call->timed_path->shared = true;
-    MCX_STORE(link->counted_arc, counted);
-    mcx_arch_add(&link->counted, calls);
-    if (!tail_call)
-        MCX_STORE(counted->latest, link);
-    return counted;
+    MCX_STORE(arc->recent, link);
+    return link;
+}
+
+void mcx_arc_attribute(struct mcx_arc *arc, struct mcx_link *link)
+{
+    const uint64_t calls = mcx_excess(mcx_counter_calls(arc->counter), arc->attributed);
+    arc->attributed += calls;
+    arc->stands_for = (uint16_t)mcx_min(calls, UINT16_MAX);
+    // Tail calls are weighed as their jumpers make them: see jumps.h.
+    if (!arc->jumps ||
+        mcx_range_holds(link->caller->activity->function->code, mcx_arc_from(arc) - 1, 1))
+        mcx_arch_add(&link->counted, calls);
 }
 
 struct mcx_link *mcx_instrumented_link_new(struct mcx_records *records, uintptr_t pc,
                                            const struct mcx_call *call)
 {
     struct mcx_path *path = mcx_path_to(records, call->caller, call->site->function);
-    struct mcx_link *link =
-        path ? new_link(records, &records->instrumented_links, MCX_KEY(pc, call->base), call)
-             : NULL;
-    if (!link || !mcx_module_watch(call->site->module, &link->route.key, pc))
+    struct mcx_link *link = path ? new_link(records, pc, call, MCX_LINK_INSTRUMENTED) : NULL;
+    if (!link || !mcx_module_watch(call->site->module, &link->key, pc))
         return NULL;
-    link->kind = MCX_LINK_INSTRUMENTED;
     link->site = call->site;
     link->rule = call->site->rule;
     link->own_frame = true;
-    MCX_STORE(link->route.path, path);
-    mcx_table_add(records->instrumented_links, &link->route.key);
+    publish(records, &records->instrumented_links, link, path);
     return link;
 }
 
@@ -172,14 +123,40 @@ void mcx_hints_provide(struct mcx_records *records)
         records->hints = mcx_arena_take_array(&records->arena, MCX_HINTS, sizeof(void *));
 }
 
-void mcx_calls_recall(struct mcx_records *records)
+void mcx_link_note_counting(const struct mcx_link *link)
 {
-    mcx_cells_close(records);
-    MCX_EACH_IN (mcx_link, link, records->links.pool) {
-        link->route.calls_to_count = 0;
-        if (link->kind == MCX_LINK_PG && link->counted_arc)
-            link->counted_arc->arc->first.calls_to_count = 0;
-    }
+    struct mcx_activity *activity = link->path->activity;
+    // Such a function's time is its caller's.
+    if (activity->function->untimed)
+        return;
+    activity->counted = activity->being_counted = true;
+    link->caller->activity->shared = link->timed_path->activity->shared = true;
+}
+
+void mcx_link_recall(struct mcx_link *link)
+{
+    link->calls_to_count = 0;
+    if (link->kind == MCX_LINK_PG)
+        mcx_counter_allow(link->arc->counter, 0, 0);
+}
+
+void mcx_activity_recall(struct mcx_activity *activity)
+{
+    if (!activity->being_counted)
+        return;
+    activity->being_counted = false;
+    for (struct mcx_link *link = activity->newest_link; link; link = link->sibling)
+        mcx_link_recall(link);
+}
+
+uint64_t mcx_calls_made(const struct mcx_records *records)
+{
+    uint64_t calls = 0;
+    MCX_EACH_IN (mcx_arc, arc, records->arcs)
+        calls += arc->counter ? mcx_counter_calls(arc->counter) : 0;
+    MCX_EACH_IN (mcx_link, link, records->links.pool)
+        calls += link->timed + (link->kind == MCX_LINK_PG ? 0 : link->counted);
+    return calls;
 }
 
 bool mcx_add_early_calls(struct mcx_records *records, struct mcx_path *caller,
@@ -187,11 +164,10 @@ bool mcx_add_early_calls(struct mcx_records *records, struct mcx_path *caller,
 {
     const struct mcx_call call = {NULL, NULL, caller, records->root};
     struct mcx_path *path = mcx_path_to(records, caller, function);
-    struct mcx_link *link =
-        path ? new_link(records, &records->links.table, MCX_KEY(0, 0), &call) : NULL;
+    struct mcx_link *link = path ? new_link(records, 0, &call, MCX_LINK_EARLY) : NULL;
     if (!link)
         return false;
-    link->route.timed = calls;
-    MCX_STORE(link->route.path, path);
+    link->timed = calls;
+    publish(records, NULL, link, path);
     return true;
 }

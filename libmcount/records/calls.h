@@ -1,4 +1,4 @@
-// Arcs, and the routes by which calls lead from one path to the next. Usable from hooks. Each
+// Arcs, and the links by which calls lead from one path to the next. Usable from hooks. Each
 // function that makes a record returns NULL if memory ran out.
 #ifndef MCX_CALLS_H
 #define MCX_CALLS_H
@@ -8,7 +8,7 @@
 // A call that is being made.
 struct mcx_call {
     const struct mcx_site *site;
-    const struct mcx_path *base;
+    const struct mcx_path *base; // the top frame's path, or NULL if `caller` is a guess
     struct mcx_path *caller;     // `base`, or a path below it through functions that have no frame
     struct mcx_path *timed_path; // that is being charged
 };
@@ -16,22 +16,25 @@ struct mcx_call {
 struct mcx_arc *mcx_arc_for(struct mcx_records *records, const struct mcx_site *site, uintptr_t pc,
                             uintptr_t from);
 
-static inline bool mcx_arc_has_stub(const struct mcx_arc *arc)
+// The arc of a function's calls that return to `from`, or NULL.
+struct mcx_arc *mcx_arc_of(const struct mcx_records *records, const struct mcx_function *function,
+                           uintptr_t from);
+
+static inline uintptr_t mcx_arc_from(const struct mcx_arc *arc)
 {
-    return arc->first.stub && arc->first.stub != MCX_NO_STUB;
+    return arc->counter->key.second;
 }
 
-bool mcx_arc_has_route(const struct mcx_records *records, const struct mcx_arc *arc,
-                       const struct mcx_site *site, const struct mcx_path *base);
+// The link that the assembly would take from this top frame's path, or NULL.
+struct mcx_link *mcx_arc_link_from(const struct mcx_records *records, const struct mcx_arc *arc,
+                                   const struct mcx_path *base);
 
-// For a call that is to be timed.
-struct mcx_route *mcx_route_for(struct mcx_records *records, struct mcx_arc *arc,
-                                const struct mcx_call *call);
+// The call's own link, which the assembly takes from now on.
+struct mcx_link *mcx_arc_link_for(struct mcx_records *records, struct mcx_arc *arc,
+                                  const struct mcx_call *call);
 
-// Counts a call that is not. Those that the fast path has counted since the last time are taken to
-// be like it, unless it is a tail call. Records any loss itself.
-struct mcx_counted_arc *mcx_arc_count(struct mcx_records *records, struct mcx_arc *arc,
-                                      const struct mcx_call *call, bool tail_call);
+// Takes the arc's calls that have been counted since the last time to have gone by this link.
+void mcx_arc_attribute(struct mcx_arc *arc, struct mcx_link *link);
 
 MCX_INLINE struct mcx_link *mcx_instrumented_link(const struct mcx_table *table, uintptr_t pc,
                                                   const struct mcx_path *base)
@@ -45,8 +48,15 @@ struct mcx_link *mcx_instrumented_link_new(struct mcx_records *records, uintptr_
 // If memory runs out, the thread goes without.
 void mcx_hints_provide(struct mcx_records *records);
 
-// Brings the next call of every counted arc and link to a slow path.
-void mcx_calls_recall(struct mcx_records *records);
+// Notes that calls by this link go untimed, so that samples must divide its caller's time.
+void mcx_link_note_counting(const struct mcx_link *link);
+
+// These bring the next call by a link, or by any of a function's links, to a slow path.
+void mcx_link_recall(struct mcx_link *link);
+void mcx_activity_recall(struct mcx_activity *activity);
+
+// All of the thread's calls so far.
+uint64_t mcx_calls_made(const struct mcx_records *records);
 
 // Records calls that were made before the thread had records. False if memory ran out.
 bool mcx_add_early_calls(struct mcx_records *records, struct mcx_path *caller,

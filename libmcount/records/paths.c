@@ -74,6 +74,8 @@ static struct mcx_path *add_path(struct mcx_records *records, struct mcx_path *p
     path->distinct = ((parent ? parent->distinct : 0U) + !on_path) & 0x7ffU;
     MCX_STORE(path->activity, activity);
     MCX_STORE(activity->newest_path, number);
+    if (!activity->first_path)
+        activity->first_path = number;
 
     const uint32_t count = ++activity->path_count;
     if (count > LISTED_PATHS + 1)
@@ -126,25 +128,4 @@ uint64_t mcx_activity_ticks(const struct mcx_records *records, const struct mcx_
     EACH_PATH (path, records, activity)
         ticks += path->ticks;
     return ticks;
-}
-
-void mcx_paths_set_sampled(struct mcx_records *records, bool sampled)
-{
-    MCX_CHECK(mcx_records_are_own(records));
-    if (sampled == records->being_sampled)
-        return;
-    MCX_EACH_IN (mcx_path, path, records->paths.pool) {
-        uint64_t *sum = path->ticks ? mcx_pool_reach(&records->sampled_ticks, &records->arena,
-                                                     path_number, sizeof *sum)
-                                    : NULL;
-        if (sum)
-            *sum += sampled ? -path->ticks : path->ticks;
-    }
-    records->being_sampled = sampled;
-}
-
-uint64_t mcx_sampled_ticks(const struct mcx_records *records, uint32_t number, uint64_t ticks)
-{
-    const uint64_t *sum = mcx_pool_find(&records->sampled_ticks, number, sizeof *sum);
-    return (sum ? mcx_load_64(sum) : 0) + (records->being_sampled ? ticks : 0);
 }

@@ -21,10 +21,4 @@ struct mcx_path *mcx_path_to(struct mcx_records *records, struct mcx_path *paren
 // The ticks of all the function's paths.
 uint64_t mcx_activity_ticks(const struct mcx_records *records, const struct mcx_activity *activity);
 
-// From now on, each path's ticks are, or are not, ones that samples can speak for.
-void mcx_paths_set_sampled(struct mcx_records *records, bool sampled);
-
-// The part of a path's `ticks` that they can. Any thread may ask.
-uint64_t mcx_sampled_ticks(const struct mcx_records *records, uint32_t number, uint64_t ticks);
-
 #endif

@@ -7,10 +7,10 @@ bool mcx_records_create(struct mcx_records *records, struct mcx_arena arena)
 {
     static struct mcx_function no_function;
     records->arena = arena;
-    records->links.table = records->instrumented_links = records->arcs.table =
-        records->counted_arcs.table = records->activities.table = records->paths.table =
-            records->samples.table = records->regions.table = records->buckets.table =
-                records->waits.table = MCX_NO_TABLE;
+    records->links.table = records->instrumented_links = records->activities.table =
+        records->paths.table = records->samples.table = records->regions.table =
+            records->buckets.table = records->waits.table = MCX_NO_TABLE;
+    records->counters = MCX_NO_COUNTERS;
     records->nobody.function = &no_function;
     mcx_records_adopt(records);
     records->root = MCX_ADD(records->paths.pool, &records->arena, mcx_path, NULL);
@@ -32,7 +32,6 @@ bool mcx_records_are_own(const struct mcx_records *records)
 
 void mcx_records_drop_indexes(struct mcx_records *records)
 {
-    mcx_table_drop(&records->arcs.table);
     mcx_table_drop(&records->links.table);
     mcx_table_drop(&records->instrumented_links);
 }
@@ -50,8 +49,6 @@ static uint64_t hash_of(const struct mcx_set *set, size_t size)
 uint64_t mcx_records_fingerprint(const struct mcx_records *records)
 {
     return hash_of(&records->links, sizeof(struct mcx_link)) +
-           hash_of(&records->arcs, sizeof(struct mcx_arc)) +
-           hash_of(&records->counted_arcs, sizeof(struct mcx_counted_arc)) +
            hash_of(&records->activities, sizeof(struct mcx_activity)) +
            hash_of(&records->paths, sizeof(struct mcx_path)) +
            hash_of(&records->samples, sizeof(struct mcx_sample)) +

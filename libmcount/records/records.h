@@ -12,6 +12,7 @@
 #include "libmcount/base/pool.h"
 #include "libmcount/base/table.h"
 #include "libmcount/code/stubs.h"
+#include "libmcount/records/counter_table.h"
 
 // A record's key, under two names of its own.
 #define MCX_KEYED(first, second)                                                                   \
@@ -33,22 +34,25 @@ struct mcx_activity {
     MCX_KEYED(struct mcx_function *function, // last
               uintptr_t instrumented);       // its address under -finstrument-functions, else 0
     uint64_t notable;                        // a call this long ends on the slow path
+    uint64_t elapsed;                        // by the timed calls that have ended since the review,
+    uint32_t ended;                          // and their number
     int32_t calls_to_review;
-    uint32_t newest_path;
     // Each holds up to 255 calls of at most MCX_LONGEST_QUICK ticks. Buckets have the rest.
     uint8_t quick_buckets[MCX_QUICK_BUCKETS];
     uint64_t longest;    // ticks
     uint32_t least_slow; // see track/timeline.c
-    uint32_t path_count;
-    bool counted;        // hot and tiny, so no longer timed
+    uint32_t first_path, newest_path, path_count;
+    struct mcx_link *newest_link;
     bool entered;        // through a hook in this thread, and not only found on its stack
+    bool counted;        // some of its calls were not timed
+    bool being_counted;  // some of its arcs or links may still be counting
+    bool shared;         // calls that were not timed have run in its ticks
     bool starts_regions; // so it stays timed, which spares each of them a walk
-    struct mcx_review {
-        uint64_t ticks; // its self time at the last decision
-        uint64_t when;
-        uint32_t calls;     // timed since then
-        uint32_t mean_cost; // self time per call, hooks included, in 1/MCX_COST_UNIT ticks
-    } review;
+
+    // These are track/budget.c's.
+    uint32_t review_calls; // how many were to be timed from the last review to the next
+    uint64_t reviewed_at;  // by the timer
+    uint64_t timed;        // the calls that had ended by then
 } MCX_ALIGNED;
 
 // A call path: a node of the thread's tree. The root is number 0.
@@ -59,64 +63,51 @@ struct mcx_path {
     uint64_t number : 26;
     uint64_t sibling : 26;  // the next older path to the same function, or 0
     uint64_t distinct : 11; // how many different functions are on the path
-    uint64_t shared : 1;    // calls that were only counted have run in its ticks
-} MCX_ALIGNED;
-
-// Where a call leads when the top frame has the path `base`: all that a fast path needs.
-struct mcx_route {
-    union {
-        struct mcx_key key; // of a link
-        struct {
-            const struct mcx_route *recent; // of an arc: the latest that a fast path timed
-            const struct mcx_path *base;
-        };
-    };
-    struct mcx_path *path;  // last
-    int32_t calls_to_count; // how many more may just be counted: see the struct that holds this
-    mcx_short_stub stub;
-    uint64_t timed;
 } MCX_ALIGNED;
 
 // In place of a stub, where none can be had.
 #define MCX_NO_STUB UINT32_MAX
 
-// Calls from one return address to one -pg site. Most are only ever timed, from one path, and need
-// no record but this.
+// Calls from one return address to one -pg site.
 struct mcx_arc {
-    MCX_KEYED(uintptr_t pc, uintptr_t from);
-    uint64_t counted;       // the calls that were not timed, less those in its cell
-    struct mcx_route first; // its `calls_to_count` and `stub` serve all of the arc's routes
-} MCX_ALIGNED;
-
-// What more there is to an arc, once calls of it are only counted.
-struct mcx_counted_arc {
-    MCX_KEYED(struct mcx_arc *arc, // last
-              uintptr_t unused);
-    uint64_t attributed;     // how many of its calls have been given to links
-    struct mcx_cell *cell;   // or NULL
-    struct mcx_link *latest; // that a counted call was seen to take
+    struct mcx_link *recent; // the last that a call was seen to take, or NULL
+    mcx_short_stub stub;     // 0 until a call is timed
+    bool quick;              // the assembly may time its calls
+    uint16_t stands_for;     // the counted calls that its latest timed one was taken to be like
     uint32_t number;
+    uint32_t sampled_at;         // its counted calls, when a sample last found one running
+    struct mcx_counter *counter; // of the calls that were not timed; last
+    uint64_t attributed;         // how many of those have been given to links
+    struct mcx_link *jumps;      // its links that are tail calls
 } MCX_ALIGNED;
 
-// Any other route. Its key is the arc, or the instrumented site's address, and the base.
+// An edge of the tree: where an arc, or an instrumented site, leads from one caller's path.
 struct mcx_link {
-    struct mcx_route route;
+    // The arc or the site's address; and the top frame's path, or NULL if the caller is a guess.
+    MCX_KEYED(uintptr_t origin, const struct mcx_path *base);
+    struct mcx_path *path; // last
+    uint64_t timed;
     uint64_t counted;        // exact for an instrumented site, else a weight for the arc's count
     struct mcx_path *caller; // the path of the nearest profiled one
     struct mcx_path *timed_path; // whose ticks the call was last seen to run in
+    struct mcx_link *sibling;    // the next older one to the same function
     union {
         struct { // under -pg
-            const struct mcx_arc *arc;
-            struct mcx_counted_arc *counted_arc; // or NULL
+            struct mcx_arc *arc;
+            struct mcx_link *older_jump;
         };
         struct { // for an instrumented site
             const struct mcx_site *site;
             struct mcx_slot_rule rule;
         };
     };
-    enum { MCX_LINK_EARLY, MCX_LINK_PG, MCX_LINK_INSTRUMENTED } kind;
-    bool own_frame; // false once an instrumented call has been seen to be inlined
+    uint32_t sampled_at;    // these three are for an instrumented site too: as in an arc,
+    int16_t calls_to_count; // as in a counter,
+    bool own_frame;         // and false once a call has been seen to be inlined
+    uint8_t kind;
 } MCX_ALIGNED;
+
+enum mcx_link_kind { MCX_LINK_EARLY, MCX_LINK_PG, MCX_LINK_INSTRUMENTED };
 
 // An address that stays meaningful after its module is unloaded.
 struct mcx_place {
@@ -193,21 +184,18 @@ struct mcx_records {
     struct mcx_set links; // the table has those under -pg
     struct mcx_table *instrumented_links;
     struct mcx_link **hints; // those lately taken, for a port's own hooks; NULL until there is one
-    struct mcx_set arcs;
-    struct mcx_set counted_arcs;
+    struct mcx_counter_table *counters;
+    struct mcx_pool arcs;
     struct mcx_set activities;
     struct mcx_set paths;
     struct mcx_set samples;
     struct mcx_set regions;
     struct mcx_set buckets;
     struct mcx_set waits;
-    struct mcx_cell *cells; // NULL until one is wanted
-
-    // By path: its ticks when sampling stopped, less those when it started, over all such spells.
-    struct mcx_pool sampled_ticks;
     bool being_sampled;
 
-    struct mcx_path *root; // time under no profiled function
+    struct mcx_path *latest; // of the call that last got a link
+    struct mcx_path *root;   // time under no profiled function
     struct mcx_activity nobody;
     struct mcx_arena arena;
     uintptr_t owner; // for checks

@@ -10,7 +10,11 @@ void mcx_altstack_prepare(void);
 // Installs one, unless the calling thread has its own. Returns whether a handler has room to run.
 bool mcx_altstack_provide(struct mcx_thread *thread);
 
-// The same, and if it has, takes the signal as mcx_signal_take does.
+// For a handler that blocks all signals. If it is on another stack, which may be small, the work is
+// done on this one.
+void mcx_altstack_run(const struct mcx_thread *thread, void (*work)(void *), void *argument);
+
+// As mcx_altstack_provide, and if there is room, takes the signal as mcx_signal_take does.
 bool mcx_altstack_take_signal(struct mcx_thread *thread, uint64_t *mask);
 
 // Whether a description of the calling thread's alternate stack is of this one.

@@ -5,7 +5,6 @@
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/code/modules.h"
-#include "libmcount/records/paths.h"
 #include "libmcount/sampling/altstack.h"
 #include "libmcount/sampling/events.h"
 #include "libmcount/sampling/ring.h"
@@ -16,7 +15,7 @@
 #include "libmcount/track/local.h"
 #include "libmcount/track/stack.h"
 
-enum { INTERVAL_NS = 1000000, CHECK_PERIOD_NS = 2000000, LONGEST_SILENCE_NS = 50000000 };
+enum { INTERVAL_NS = 1000000, LONGEST_SILENCE_NS = 50000000 };
 
 static uint64_t user_ns(const struct mcx_thread *thread)
 {
@@ -58,7 +57,7 @@ static bool start_timer(struct mcx_sampler *sampler)
 {
     // Due at once, so that a thread that lives less than a tick has its fair chance of a sample.
     sampler->timer = mcx_signal_timer_start(sampler->user_code_only ? MCX_USER_CODE : MCX_ALL_CODE,
-                                            MCX_FOR_SAMPLE, 1, INTERVAL_NS);
+                                            1, INTERVAL_NS);
     return sampler->timer >= 0;
 }
 
@@ -85,11 +84,9 @@ static void sample_time(struct mcx_thread *thread, const void *context,
     mcx_ring_consider(thread, sampler->cpu_ns, sampler->user_ns);
 }
 
-static void on_signal(void *context)
+static void take_sample(void *context)
 {
-    struct mcx_thread *thread = mcx_thread_peek();
-    if (!thread || thread->sampler.state != MCX_SAMPLER_RUNNING)
-        return;
+    struct mcx_thread *thread = mcx_local.thread;
     struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
     const struct mcx_registers registers = mcx_arch_signal_registers(context);
     mcx_stack_charge(thread);
@@ -106,6 +103,13 @@ static void on_signal(void *context)
     mcx_stack_resume(thread);
 }
 
+static void on_signal(void *context)
+{
+    struct mcx_thread *thread = mcx_thread_peek();
+    if (thread && thread->sampler.state == MCX_SAMPLER_RUNNING)
+        mcx_altstack_run(thread, take_sample, context);
+}
+
 void mcx_sampler_stop(struct mcx_thread *thread)
 {
     struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
@@ -115,7 +119,7 @@ void mcx_sampler_stop(struct mcx_thread *thread)
         return;
     note_silence(thread);
     mcx_ring_close(thread);
-    mcx_paths_set_sampled(&thread->records, false);
+    thread->records.being_sampled = false;
     if (mcx_counting_events())
         mcx_events_stop(thread);
     else
@@ -124,10 +128,11 @@ void mcx_sampler_stop(struct mcx_thread *thread)
 
 static void refuse(struct mcx_thread *thread)
 {
+    if (thread->sampler.state == MCX_SAMPLER_REFUSED)
+        return;
     mcx_sampler_stop(thread);
     MCX_OWN(thread, sampler)->state = MCX_SAMPLER_REFUSED;
     mcx_lose(MCX_LOSS_SAMPLER);
-    mcx_cells_close(&thread->records);
 }
 
 static void start(struct mcx_thread *thread)
@@ -135,57 +140,48 @@ static void start(struct mcx_thread *thread)
     struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
     cpu_since_last(sampler);
     sampler->user_ns = user_ns(thread);
+    if (!mcx_signal_waits_for_user_code() && !mcx_counting_events()) {
+        sampler->user_code_only = true;
+        mcx_lose(MCX_LOSS_USER_SAMPLES);
+    }
     if (!(mcx_counting_events() ? mcx_events_start(thread) : start_timer(sampler))) {
         refuse(thread);
         return;
     }
-    mcx_paths_set_sampled(&thread->records, true);
+    thread->records.being_sampled = true;
     MCX_STORE(sampler->state, MCX_SAMPLER_RUNNING);
+}
+
+// The exact mode is also the way to run with no signal of ours, unless an option needs one.
+static bool is_wanted(void)
+{
+    return MCX_ARCH_HAS_PG &&
+           (!mcx_options->exact || mcx_options->lines || mcx_options->checkpoints == MCX_ON ||
+            mcx_counting_events() || !mcx_redirecting());
 }
 
 void mcx_sampler_recheck(struct mcx_thread *thread, uint64_t *mask)
 {
-    struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
-    if (!sampler->wanted || !mcx_thread_is_caller(thread))
+    if (!is_wanted() || !mcx_thread_is_caller(thread) ||
+        thread->identity.stage != MCX_THREAD_RUNNING)
         return;
-    sampler->checked_at = thread->clock.last;
-    const bool ready = mcx_altstack_take_signal(thread, mask);
-    if (!ready && sampler->state != MCX_SAMPLER_REFUSED)
+    if (!mcx_altstack_take_signal(thread, mask))
         refuse(thread);
-    else if (ready && sampler->state != MCX_SAMPLER_RUNNING)
+    else if (thread->sampler.state != MCX_SAMPLER_RUNNING)
         start(thread);
-}
-
-bool mcx_sampler_require(struct mcx_thread *thread)
-{
-    struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
-    sampler->wanted = true;
-    const bool ending = thread->identity.stage != MCX_THREAD_RUNNING;
-    if ((sampler->state == MCX_SAMPLER_IDLE && !ending) ||
-        (sampler->state == MCX_SAMPLER_RUNNING &&
-         thread->clock.last - sampler->checked_at > mcx_ticks_from_ns(CHECK_PERIOD_NS))) {
-        uint64_t mask = mcx_sys_block_signals();
-        mcx_sampler_recheck(thread, &mask);
-        mcx_sys_restore_signals(mask);
-    }
-    // An ending thread's last calls are no reason to forget which functions are hot.
-    return sampler->state == MCX_SAMPLER_RUNNING || (sampler->state == MCX_SAMPLER_IDLE && ending);
 }
 
 void mcx_sampler_greet(struct mcx_thread *thread, const struct mcx_thread *earlier)
 {
     MCX_OWN(thread, sampler)->user_code_only = earlier != thread && earlier->sampler.user_code_only;
-    // In light mode, another thread may unhook what this one runs.
-    if (earlier->sampler.wanted || mcx_options->lines || mcx_options->light ||
-        mcx_counting_events())
-        mcx_sampler_require(thread);
-    else
-        mcx_signal_keep();
+    uint64_t mask = mcx_sys_block_signals();
+    mcx_sampler_recheck(thread, &mask);
+    mcx_sys_restore_signals(mask);
 }
 
 void mcx_sampler_prepare(void)
 {
-    mcx_signal_listen(MCX_FOR_SAMPLE, on_signal);
+    mcx_signal_listen(on_signal);
     mcx_altstack_prepare();
     const bool possible = mcx_signal_is_safe();
     if (mcx_counting_events()) {

@@ -7,11 +7,8 @@
 // At start-up. Says so if sampling was asked for and cannot be done.
 void mcx_sampler_prepare(void);
 
-// Samples a new thread if the options or `earlier`, the state that it goes on from, call for it.
+// Starts sampling a new thread. `earlier` is the state that it goes on from.
 void mcx_sampler_greet(struct mcx_thread *thread, const struct mcx_thread *earlier);
-
-// Starts the sampler if need be, and returns whether it is running.
-bool mcx_sampler_require(struct mcx_thread *thread);
 
 void mcx_sampler_stop(struct mcx_thread *thread);
 

@@ -29,8 +29,8 @@ struct notification {
     int padding[12];
 };
 
-static mcx_signal_receiver *receivers[MCX_PURPOSES];
-static bool safe;
+static mcx_signal_receiver *receive;
+static bool safe, deferred;
 static handler *libc_handler;
 static bool wanted;
 static struct {
@@ -51,10 +51,24 @@ static int kernel_version(void)
     return 100 * parts[0] + parts[1];
 }
 
-void mcx_signal_listen(enum mcx_purpose purpose, mcx_signal_receiver *receiver)
+// Such a CPU adds up the time in user code as it enters the kernel, and not at a tick in user code.
+static bool has_tickless_cpus(void)
 {
-    safe = safe || (MCX_ARCH_HAS_PG && kernel_version() >= MCX_ARCH_SAMPLING_KERNEL);
-    receivers[purpose] = receiver;
+    char list[2];
+    return mcx_sys_read_text("/sys/devices/system/cpu/nohz_full", list, sizeof list) &&
+           list[0] >= '0' && list[0] <= '9';
+}
+
+void mcx_signal_listen(mcx_signal_receiver *receiver)
+{
+    deferred = kernel_version() >= MCX_ARCH_SAMPLING_KERNEL;
+    safe = MCX_ARCH_HAS_PG && (deferred || !has_tickless_cpus());
+    receive = receiver;
+}
+
+bool mcx_signal_waits_for_user_code(void)
+{
+    return deferred;
 }
 
 bool mcx_signal_is_safe(void)
@@ -62,10 +76,10 @@ bool mcx_signal_is_safe(void)
     return safe;
 }
 
-static int start_timer(int signal, enum mcx_code code, int value, long first_ns, long period_ns)
+static int start_timer(int signal, enum mcx_code code, long first_ns, long period_ns)
 {
     enum { SECOND = 1000000000 };
-    const struct notification notification = {value, signal, SIGEV_THREAD_ID, mcx_tid(), {0}};
+    const struct notification notification = {0, signal, SIGEV_THREAD_ID, mcx_tid(), {0}};
     const struct mcx_timespec schedule[2] = {{period_ns / SECOND, period_ns % SECOND},
                                              {first_ns / SECOND, first_ns % SECOND}};
     int timer = -1;
@@ -77,10 +91,9 @@ static int start_timer(int signal, enum mcx_code code, int value, long first_ns,
     return -1;
 }
 
-int mcx_signal_timer_start(enum mcx_code code, enum mcx_purpose purpose, long first_ns,
-                           long period_ns)
+int mcx_signal_timer_start(enum mcx_code code, long first_ns, long period_ns)
 {
-    return start_timer(MCX_SAMPLE_SIGNAL, code, (int)purpose, first_ns, period_ns);
+    return start_timer(MCX_SAMPLE_SIGNAL, code, first_ns, period_ns);
 }
 
 void mcx_signal_timer_stop(int timer)
@@ -107,14 +120,10 @@ static bool install(int signal, handler *handle, struct action *old)
 
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
-    if (info->si_code == SI_TKILL) {
-        if (libc_handler)
-            libc_handler(signal, info, context);
-        return;
-    }
-    const unsigned purpose = info->si_code == SI_TIMER ? (unsigned)info->si_value.sival_int : 0;
-    if (purpose < MCX_PURPOSES && receivers[purpose])
-        receivers[purpose](context);
+    if (info->si_code != SI_TKILL)
+        receive(context);
+    else if (libc_handler)
+        libc_handler(signal, info, context);
 }
 
 // A handler, as against SIG_DFL or SIG_IGN.
@@ -161,7 +170,7 @@ static void start_watch(uint64_t *mask)
     if ((is_handler(&old) && old.handle != on_watch) || !install(WATCH_SIGNAL, on_watch, &old))
         return;
     *mask &= ~mcx_signal_bit(WATCH_SIGNAL);
-    watch.timer = start_timer(WATCH_SIGNAL, MCX_USER_CODE, 0, WATCH_PERIOD_NS, WATCH_PERIOD_NS);
+    watch.timer = start_timer(WATCH_SIGNAL, MCX_USER_CODE, WATCH_PERIOD_NS, WATCH_PERIOD_NS);
     watch.tid = watch.timer < 0 ? 0 : mcx_tid();
 }
 

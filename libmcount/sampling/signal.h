@@ -10,16 +10,17 @@
 // own handler ignores any that it did not send.
 enum { MCX_SAMPLE_SIGNAL = 33 };
 
-// What a signal is for. An event's is for a sample.
-enum mcx_purpose { MCX_FOR_SAMPLE, MCX_FOR_HEARTBEAT, MCX_PURPOSES };
-
 typedef void mcx_signal_receiver(void *context);
 
 // At start-up.
-void mcx_signal_listen(enum mcx_purpose purpose, mcx_signal_receiver *receiver);
+void mcx_signal_listen(mcx_signal_receiver *receiver);
 
-// False in the portable back end, and where a CPU timer could interrupt a system call.
+// False in the portable back end, and where any CPU timer could interrupt a system call.
 bool mcx_signal_is_safe(void);
+
+// Whether the kernel holds a timer's signal back until a system call ends. If not, only a timer on
+// the time in user code is safe.
+bool mcx_signal_waits_for_user_code(void);
 
 // Installs the handler, and keeps it installed. The calling thread must have an alternate stack
 // with room for it, and signals blocked: `mask` is the one that it will restore.
@@ -36,8 +37,7 @@ void mcx_signal_forked(void);
 
 // Has the calling thread sent the signal after `first_ns` of its CPU time, and then every
 // `period_ns`. Returns the timer, or -1.
-int mcx_signal_timer_start(enum mcx_code code, enum mcx_purpose purpose, long first_ns,
-                           long period_ns);
+int mcx_signal_timer_start(enum mcx_code code, long first_ns, long period_ns);
 void mcx_signal_timer_stop(int timer);
 
 #endif

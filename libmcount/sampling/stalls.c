@@ -3,8 +3,8 @@
 #include "gmon/profile.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/records/calls.h"
-#include "libmcount/records/cells.h"
 #include "libmcount/records/paths.h"
+#include "libmcount/track/budget.h"
 #include "libmcount/track/stack.h"
 #include "libmcount/track/timeline.h"
 
@@ -20,6 +20,8 @@ struct round {
 static void follow(struct round *round, const void *counter, uint64_t calls, struct mcx_path *path)
 {
     struct mcx_thread *thread = round->thread;
+    if (round->next == round->end)
+        return;
     struct mcx_stall *stall = round->next++;
     const uint64_t now = thread->clock.last, margin = round->step / 2;
     if (stall->counter != counter || stall->calls != calls || stall->path != path)
@@ -31,6 +33,15 @@ static void follow(struct round *round, const void *counter, uint64_t calls, str
                                            MCX_SLOW_ESTIMATED, 0});
 }
 
+// `seen` is what `calls` was when a sample last found one of them running.
+static bool should_be_timed(const struct round *round, const struct mcx_path *path, uint32_t *seen,
+                            uint64_t calls)
+{
+    const uint32_t since = (uint32_t)calls - *seen;
+    *seen = (uint32_t)calls;
+    return mcx_budget_note_running(path->activity->function, since, round->step);
+}
+
 // Instrumented calls have frames even when they are only counted.
 static void follow_frames(struct round *round, const struct mcx_frame *frame)
 {
@@ -39,29 +50,32 @@ static void follow_frames(struct round *round, const struct mcx_frame *frame)
     for (; frame && frame->start == MCX_NOT_TIMED && frame->site && count < MOST_FRAMES;
          frame = mcx_stack_below(frame))
         frames[count++] = frame;
-    while (count > 0 && round->next < round->end) {
+    while (count > 0) {
         frame = frames[--count];
-        const struct mcx_link *link =
+        struct mcx_link *link =
             mcx_instrumented_link(round->thread->records.instrumented_links,
                                   frame->site->entry.key.first, frame->caller->path);
-        if (link && !mcx_frame_is_unhooked(frame))
-            follow(round, link, link->counted, frame->path);
+        if (!link || mcx_frame_is_unhooked(frame))
+            continue;
+        follow(round, link, link->counted, frame->path);
+        if (should_be_timed(round, frame->path, &link->sampled_at, link->counted))
+            mcx_link_recall(link);
     }
 }
 
 static void follow_trace(struct round *round, const struct mcx_trace *trace, struct mcx_path *path)
 {
     struct mcx_records *records = &round->thread->records;
-    for (unsigned i = trace->count; i > 0 && path && round->next < round->end; i--) {
+    for (unsigned i = trace->count; i > 0 && path; i--) {
         struct mcx_function *function = trace->functions[i - 1];
-        const struct mcx_arc *arc = mcx_table_find(
-            records->arcs.table,
-            MCX_KEY(function->code.start + function->hook_offset, trace->return_addresses[i - 1]));
-        const struct mcx_counted_arc *counted =
-            arc ? mcx_table_find(records->counted_arcs.table, MCX_KEY(arc, 0)) : NULL;
+        struct mcx_arc *arc = mcx_arc_of(records, function, trace->return_addresses[i - 1]);
         path = mcx_path_to(records, path, function);
-        if (path && counted && !function->unhooked)
-            follow(round, arc, mcx_counted_calls(counted), path);
+        const uint64_t calls = arc ? mcx_counter_calls(arc->counter) : 0;
+        if (!path || !calls || function->unhooked)
+            continue;
+        follow(round, arc, calls, path);
+        if (should_be_timed(round, path, &arc->sampled_at, calls))
+            mcx_counter_allow(arc->counter, 0, 0);
     }
 }
 

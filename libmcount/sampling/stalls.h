@@ -1,5 +1,6 @@
-// Finds a long call of a function that is only counted. If samples find it running, and its arc has
-// had no call in between, it is one call. For the sampler's signal handler only.
+// Finds long calls of functions that are only counted. If samples find one running, and its arc has
+// had no call in between, it is one call. If the arc has had few, the function is timed again. For
+// the sampler's signal handler only.
 #ifndef MCX_STALLS_H
 #define MCX_STALLS_H
 

@@ -38,6 +38,8 @@ static void note(struct mcx_thread *thread, const struct mcx_open_call *call, ui
 {
     struct mcx_activity *activity = call->path->activity;
     const uint64_t ticks = mcx_excess(end, mcx_max(call->start, mcx_recording->since));
+    activity->elapsed += mcx_excess(end, call->start);
+    activity->ended++;
     activity->notable = mcx_min(mcx_max(activity->notable, ticks + 1), mcx_slow_ticks());
     if (!mcx_recording->paused)
         activity->longest = mcx_max(activity->longest, ticks);

@@ -28,6 +28,12 @@ void mcx_extremes_note_call(struct mcx_thread *thread, const struct mcx_frame *f
 // A timed call is leaving by a jump. It ends with the next call that has a frame at this depth.
 void mcx_extremes_note_jump(struct mcx_thread *thread, const struct mcx_frame *frame);
 
+// Whether the chain of such calls is still a short one.
+static inline bool mcx_extremes_can_follow_jumps(const struct mcx_thread *thread)
+{
+    return thread->extremes.tail_caller_count < MCX_COUNT_OF(thread->extremes.tail_callers) / 4;
+}
+
 // Whether any wait for a frame at this depth. They end now if it is not to be had.
 bool mcx_extremes_await_call(const struct mcx_thread *thread, size_t depth);
 void mcx_extremes_end_jumpers(struct mcx_thread *thread, size_t depth, uint64_t end);

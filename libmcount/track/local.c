@@ -4,36 +4,23 @@
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
 
-static struct mcx_cell no_cells[MCX_WORD == 8 ? MCX_CELLS : 1] __attribute__((aligned(64)));
-
 __thread struct mcx_local mcx_local
-    __attribute__((tls_model("initial-exec"))) = {no_cells, MCX_NO_TABLE, NULL};
+    __attribute__((tls_model("initial-exec"))) = {MCX_NO_COUNTERS, NULL};
 
 struct mcx_locator mcx_locator;
 
 static const struct mcx_arrivals *arrivals;
 
-static void open_locator(struct mcx_locator *locator, uintptr_t *offset)
+static void open_locator(struct mcx_locator *locator)
 {
     mcx_pages_wipe_on_fork(locator, sizeof *locator, true);
-    MCX_STORE(*offset, (uintptr_t)&mcx_local - mcx_arch_thread_pointer());
+    MCX_STORE(locator->local, (uintptr_t)&mcx_local - mcx_arch_thread_pointer());
 }
 
 void mcx_local_start(const struct mcx_arrivals *handlers)
 {
-    open_locator(&mcx_locator, &mcx_locator.local);
+    open_locator(&mcx_locator);
     MCX_STORE(arrivals, handlers);
-}
-
-void mcx_locator_open_cells(struct mcx_locator *locator)
-{
-    if (!locator->cells)
-        open_locator(locator, &locator->cells);
-}
-
-void mcx_locator_close_cells(struct mcx_locator *locator)
-{
-    locator->cells = 0;
 }
 
 bool mcx_has_started(void)
@@ -69,17 +56,16 @@ bool mcx_local_replace(struct mcx_thread *old, struct mcx_thread *thread)
 {
     if (!MCX_SWAP_IF(mcx_local.thread, old, thread))
         return false;
-    mcx_local.cells = no_cells;
-    mcx_local.arcs = MCX_NO_TABLE;
+    mcx_local.counters = MCX_NO_COUNTERS;
     return true;
 }
 
-void mcx_local_refresh(const struct mcx_thread *thread)
+void mcx_local_refresh(const struct mcx_thread *thread, struct mcx_locator *locator)
 {
     // A signal handler may have forked under the slow path.
     if (thread != mcx_local.thread)
         return;
-    mcx_local.arcs = thread->records.arcs.table;
-    if (thread->records.cells)
-        mcx_local.cells = thread->records.cells;
+    mcx_local.counters = thread->records.counters;
+    if (locator && !locator->local)
+        open_locator(locator);
 }

@@ -2,13 +2,11 @@
 #ifndef MCX_LOCAL_H
 #define MCX_LOCAL_H
 
-#include "libmcount/records/cells.h"
 #include "libmcount/track/thread.h"
 
-// What the fast paths start from. The first two are never NULL, but may be out of date.
+// What the fast paths start from.
 struct mcx_local {
-    struct mcx_cell *cells;
-    const struct mcx_table *arcs;
+    struct mcx_counter_table *counters; // never NULL, but may be out of date
     struct mcx_thread *thread;
 };
 
@@ -19,8 +17,7 @@ extern __thread struct mcx_local mcx_local __attribute__((tls_model("initial-exe
 // in a forked child, however that was made. The runtime has one, and so has each anchor that
 // counts.
 struct mcx_locator {
-    uintptr_t cells; // 0 until code that uses this locator has a cell
-    uintptr_t local; // in the runtime's alone
+    uintptr_t local;
 } __attribute__((aligned(MCX_ARCH_PAGE_SIZE)));
 
 extern struct mcx_locator mcx_locator MCX_HIDDEN;
@@ -50,10 +47,7 @@ struct mcx_thread *mcx_thread_peek(void);
 // Gives the calling thread this state, or none, in place of `old`. False if it had another.
 bool mcx_local_replace(struct mcx_thread *old, struct mcx_thread *thread);
 
-// Shows the fast paths the records that a slow path has added.
-void mcx_local_refresh(const struct mcx_thread *thread);
-
-void mcx_locator_open_cells(struct mcx_locator *locator);
-void mcx_locator_close_cells(struct mcx_locator *locator);
+// Shows the fast paths the thread's newest table, and opens an anchor's locator, if one is given.
+void mcx_local_refresh(const struct mcx_thread *thread, struct mcx_locator *locator);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/timer.h"
 #include "libmcount/records/paths.h"
+#include "libmcount/track/budget.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/extremes.h"
 #include "libmcount/track/pulse.h"
@@ -108,15 +109,18 @@ void mcx_stack_discount(struct mcx_thread *thread)
 
 void mcx_stack_finish(struct mcx_thread *thread)
 {
+    const uint64_t before = thread->clock.overhead;
     mcx_pulse(thread);
     mcx_stack_discount(thread);
+    mcx_budget_spend(thread, thread->clock.overhead - before);
 }
 
 void mcx_stack_resume(struct mcx_thread *thread)
 {
     struct mcx_stack *stack = MCX_OWN(thread, stack);
     const uint64_t gap = stack->last_gap;
-    mcx_stack_finish(thread);
+    mcx_pulse(thread);
+    mcx_stack_discount(thread);
     stack->last_gap = gap;
     stack->resumed_at = thread->clock.last;
 }

@@ -64,6 +64,11 @@ struct mcx_stack {
     struct mcx_frame root;
 } MCX_ALIGNED;
 
+struct mcx_budget {
+    int64_t spent;       // in ticks, less what has been earned
+    uint64_t paid_until; // the thread's own time, up to which it has been
+} MCX_ALIGNED;
+
 enum { MCX_LONGEST_TRACE = 48 };
 
 struct mcx_recovery {
@@ -147,13 +152,11 @@ struct mcx_regions {
 
 struct mcx_sampler {
     enum { MCX_SAMPLER_IDLE, MCX_SAMPLER_RUNNING, MCX_SAMPLER_REFUSED } state;
-    bool wanted;
     bool user_code_only;
     int timer;
-    uint64_t checked_at; // by the timer
-    uint64_t cpu_ns;     // the CPU clock at the last sample
-    uint64_t user_ns;    // the same, in user code
-    uint64_t missed_ns;  // for which no sample came, up to then
+    uint64_t cpu_ns;    // the CPU clock at the last sample
+    uint64_t user_ns;   // the same, in user code
+    uint64_t missed_ns; // for which no sample came, up to then
 } MCX_ALIGNED;
 
 struct mcx_events {
@@ -169,11 +172,6 @@ struct mcx_ring {
     uint32_t cut_short;   // of those, the samples whose copy of the stack was too small
     uint32_t empty_ticks; // in a row
     bool tried;
-};
-
-struct mcx_heartbeat {
-    bool running;
-    int timer;
 };
 
 struct mcx_altstack {
@@ -206,6 +204,7 @@ struct mcx_thread {
     const struct mcx_clock clock;
     const struct mcx_stack stack;
     struct mcx_records records;
+    const struct mcx_budget budget;
     const struct mcx_recovery recovery;
     const struct mcx_extremes extremes;
     const struct mcx_timeline timeline;
@@ -215,7 +214,6 @@ struct mcx_thread {
     const struct mcx_sampler sampler;
     const struct mcx_events events;
     const struct mcx_ring ring;
-    const struct mcx_heartbeat heartbeat;
     const struct mcx_altstack altstack;
     const struct mcx_identity identity;
     const struct mcx_team team;

@@ -2,7 +2,9 @@
 
 #include "libmcount/code/cfi.h"
 #include "libmcount/code/modules.h"
+#include "libmcount/records/calls.h"
 #include "libmcount/records/paths.h"
+#include "libmcount/track/jumps.h"
 #include "libmcount/track/stack.h"
 
 enum { MOST_STEPS = 200, MOST_DEAD_FRAMES = 1000, LONGEST_SCAN = 32 << 10, MOST_TRIES = 8 };
@@ -24,8 +26,8 @@ struct walk {
     struct mcx_unwinder unwinder;
     struct mcx_module *module; // of this frame, or NULL
     uintptr_t inner_start;     // of the frame before this one
+    uintptr_t handler_sp;      // at the signal frame that has been passed, if any
     bool interrupted;          // this frame's pc is no return address
-    bool past_signal;
 };
 
 static void add(struct mcx_trace *trace, struct mcx_function *function, uintptr_t return_address)
@@ -72,38 +74,37 @@ static void note_place(struct mcx_finding *finding, struct mcx_place place, bool
     finding->entry = place;
 }
 
-// If the call at this return address went elsewhere, that function has left by a tail call.
-static void add_tail_caller(struct walk *walk, const struct mcx_fde *fde)
+// Adds the functions that have left by a jump, on the way from the call at this return address to
+// the frame before. A direct call names the first of them.
+static MCX_NOINLINE void add_jumpers(struct walk *walk, const struct mcx_fde *fde)
 {
+    enum { MOST_JUMPERS = 4 };
     const uintptr_t pc = walk->unwinder.registers.pc;
-    uintptr_t target =
+    const uintptr_t target =
         pc >= fde->start + MCX_ARCH_CALL_SIZE ? mcx_module_call_target(walk->module, false, pc) : 0;
-    if (!target || target == walk->inner_start)
+    if (target == walk->inner_start)
         return;
-    struct mcx_function *function = mcx_function_in(target);
-    if (function && !function->instrumented)
-        add(walk->trace, function, 0);
+    struct mcx_function *first = target ? mcx_function_in(target) : NULL;
+    struct mcx_function *function = mcx_function_in(walk->inner_start);
+    for (int i = 0; i < MOST_JUMPERS && function && function != first; i++) {
+        function = mcx_likely_jumper(walk->thread, function, pc);
+        add(walk->trace, function, pc);
+    }
+    if (first && !first->instrumented)
+        add(walk->trace, first, pc);
 }
 
-static void add_marked(struct mcx_trace *trace, uintptr_t mark)
-{
-    add(trace, mcx_stub_function(mark), mcx_stub_target(mark));
-    add(trace, mcx_stub_first_jumper(mark), 0);
-}
-
-// A stub names its call's arc, and most likely the call took the arc's latest route.
+// A stub names its call's arc, and most likely the call took the arc's latest link.
 static struct mcx_frame *past_frame(const struct walk *walk, uintptr_t stub)
 {
     const struct mcx_function *function = mcx_stub_function(stub);
     struct mcx_frame *frame = mcx_stack_find(walk->thread, walk->unwinder.slot, MOST_DEAD_FRAMES);
     if (frame && mcx_frame_function(frame) == function)
         return frame;
-    const struct mcx_arc *arc = mcx_table_find(
-        walk->thread->records.arcs.table,
-        MCX_KEY(function->code.start + function->hook_offset, mcx_stub_target(stub)));
+    const struct mcx_arc *arc = mcx_arc_of(&walk->thread->records, function, mcx_stub_target(stub));
     const struct mcx_activity *activity = mcx_activity_of(&walk->thread->records, function);
     frame = &walk->sighting->ended;
-    frame->path = arc && arc->first.recent ? arc->first.recent->path : NULL;
+    frame->path = arc && arc->recent ? arc->recent->path : NULL;
     if (!frame->path && activity && activity->newest_path)
         frame->path = mcx_path_numbered(&walk->thread->records, activity->newest_path);
     frame->timed_path = frame->path;
@@ -165,7 +166,8 @@ static bool visit_framed(struct walk *walk)
 // jump has left it behind. Returns whether the walk goes on.
 static MCX_NOINLINE bool cross_signal_frame(struct walk *walk)
 {
-    walk->past_signal = walk->interrupted = true;
+    walk->interrupted = true;
+    walk->handler_sp = walk->unwinder.registers.sp;
     return walk->thread->stack.jumped && mcx_cfi_step_signal(&walk->unwinder, mcx_copy_code);
 }
 
@@ -187,20 +189,13 @@ static MCX_NOINLINE bool step_in_module(struct walk *walk, enum mcx_trace_start 
         return interrupted && mcx_cfi_step_frameless(&walk->unwinder);
 
     if (!innermost && !interrupted)
-        add_tail_caller(walk, &fde);
+        add_jumpers(walk, &fde);
     walk->inner_start = fde.start;
     bool stepped = mcx_cfi_step(&walk->unwinder, &fde, pc);
     const uintptr_t stub = stepped && mcx_is_stub(registers->pc) ? registers->pc : 0;
     // A stale word may point at a stub that has not been handed out.
     if (stub && !mcx_stub_target(stub))
         return false;
-    if (stub && mcx_is_mark(stub)) {
-        if (!(innermost && start == MCX_FROM_ENTRY) && function != mcx_stub_function(registers->pc))
-            add(walk->trace, function, registers->pc);
-        add_marked(walk->trace, registers->pc);
-        registers->pc = mcx_stub_target(registers->pc);
-        return walk->trace->count < walk->trace->capacity;
-    }
     if (stub)
         registers->pc = mcx_stub_target(registers->pc);
     if (innermost && start == MCX_FROM_ENTRY)
@@ -219,8 +214,8 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
     walk->interrupted = false;
     if (!walk->module || !mcx_range_holds(walk->module->range, pc, 1))
         walk->module = walk->sighting ? mcx_module_at_without_lock(pc) : mcx_module_at(pc);
-    if (walk->past_signal ? is_in_hook(walk->module, pc)
-                          : walk->sighting && sample_is_in_hook(walk, pc, innermost))
+    if (walk->handler_sp ? is_in_hook(walk->module, pc)
+                         : walk->sighting && sample_is_in_hook(walk, pc, innermost))
         return false;
     return step_in_module(walk, start, pc, innermost);
 }
@@ -230,9 +225,13 @@ static void walk_on(struct walk *walk, enum mcx_trace_start start)
     walk->interrupted = start == MCX_FROM_SAMPLE;
     for (int steps = 0; steps < MOST_STEPS && step(walk, start, steps == 0); steps++)
         continue;
-    if (!walk->past_signal || walk->trace->frame || walk->trace->stranger)
+    if (!walk->handler_sp || walk->trace->frame || walk->trace->stranger)
         return;
-    walk->trace->frame = walk->thread->stack.top;
+    // The walk has found no frame on the handler's own stack, so any there were left by a jump.
+    struct mcx_frame *frame = walk->thread->stack.top;
+    while (walk->handler_sp - frame->slot < LONGEST_SCAN && mcx_stack_below(frame))
+        frame = frame->caller;
+    walk->trace->frame = frame;
     // Then the handler was most likely the sampler's own.
     if (walk->unwinder.copy && !walk->trace->count)
         walk->sighting->where = MCX_IN_TIMING_HOOK;

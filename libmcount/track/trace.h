@@ -25,7 +25,7 @@ struct mcx_trace {
     struct mcx_function **functions;
     unsigned capacity;
     unsigned count;
-    uintptr_t *return_addresses; // may be NULL; else each one's, or 0 if it has left by a jump
+    uintptr_t *return_addresses; // may be NULL; else each one's, or 0 if it is not known
 
     // Where the walk ended: a live frame; or a call that should have one, as in a fiber that has
     // been resumed; or neither.

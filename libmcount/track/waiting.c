@@ -79,7 +79,8 @@ static void inquire_if_worthwhile(struct mcx_thread *thread, struct mcx_wait *do
         return;
     waiting->inquiry_start = mcx_clock_own_time(thread);
     waiting->doubted = doubted;
-    mcx_calls_recall(&thread->records);
+    MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool)
+        mcx_activity_recall(activity);
 }
 
 // Returns whether the wait is one that the inquiry was for.
@@ -99,12 +100,12 @@ static bool catch (struct mcx_thread *thread, struct mcx_path *path, uint64_t ti
 
 static void give_unnamed(struct mcx_thread *thread, struct mcx_path *path, uint64_t ticks)
 {
-    const bool blocked = (path->shared || thread->waiting.doubted) &&
+    const bool blocked = (path->activity->shared || thread->waiting.doubted) &&
                          ticks >= mcx_ticks_from_ns(LEAST_DOUBTED_NS) &&
                          has_blocked(MCX_OWN(thread, waiting));
     if (blocked && catch (thread, path, ticks))
         return;
-    if (!blocked || !path->shared) {
+    if (!blocked || !path->activity->shared) {
         mcx_wait_add(&thread->records, path, MCX_WAIT_OTHER, 0, ticks);
         return;
     }
@@ -147,7 +148,7 @@ void mcx_waiting_give(struct mcx_thread *thread)
     if (ticks > in_call)
         give_unnamed(thread, timed_path, ticks - in_call);
     // That blocking is accounted for.
-    if (in_call && timed_path->shared && in_call >= mcx_ticks_from_ns(LEAST_DOUBTED_NS))
+    if (in_call && timed_path->activity->shared && in_call >= mcx_ticks_from_ns(LEAST_DOUBTED_NS))
         has_blocked(waiting);
 }
 

@@ -1,5 +1,4 @@
 promise_tests = \
-	tests/promises/anchor.test \
 	tests/promises/commands.test \
 	tests/promises/environment.test \
 	tests/promises/files.test \
@@ -7,5 +6,4 @@ promise_tests = \
 TESTS += $(promise_tests)
 # Each release's folder goes into the tarball, unlisted.
 EXTRA_DIST += $(promise_tests) $(srcdir)/tests/promises/[0-9]* \
-	tests/promises/README tests/promises/freeze tests/promises/lib.sh tests/promises/lost.jq \
-	tests/promises/anchored.c tests/promises/anchored-part.c
+	tests/promises/README tests/promises/freeze tests/promises/lib.sh tests/promises/lost.jq

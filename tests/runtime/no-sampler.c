@@ -1,4 +1,4 @@
-// Prints how many timers send samples, after calls that are hot, tiny, or both.
+// Prints how many timers send samples, after that many calls of that length.
 #include "../programs/scenario.h"
 
 KEEP void function(long turns)

@@ -1,6 +1,5 @@
 // No layout of addresses makes one record stand for two calls.
 #include "libmcount/base/map.h"
-#include "libmcount/records/cells.h"
 #include "tests/unit/records.h"
 
 #include <pthread.h>
@@ -14,7 +13,7 @@ static struct mcx_key chosen_key(struct mcx_key origin, unsigned family, uintptr
     switch (family % 6) {
     case 0: // the same hash
         return MCX_KEY(origin.first + n, origin.second - n * MCX_FIRST_FACTOR);
-    case 1: // the same hash and the same cell
+    case 1: // the same hash and the same low bits
         return MCX_KEY(origin.first + n * 1024, origin.second - n * 1024 * MCX_FIRST_FACTOR);
     case 2: // the same sum
         return MCX_KEY(origin.first + n, origin.second - n);
@@ -34,47 +33,43 @@ static struct mcx_key random_origin(uint64_t *seed)
     return MCX_KEY(first, first + ((uintptr_t)1 << 27));
 }
 
-// As the anchor looks.
-static struct mcx_cell *cell_of(const struct mcx_records *records, struct mcx_key key)
-{
-    for (size_t way = 0; way < 2; way++) {
-        struct mcx_cell *cell = &records->cells[(key.first + key.second) % MCX_CELLS ^ way];
-        if (mcx_same_key(cell->key, key))
-            return cell;
-    }
-    return NULL;
-}
-
+// An arc has a record in each table in which it was called, and their counts add up.
 static void check_arcs(struct mcx_key origin, unsigned family, size_t count)
 {
-    static struct mcx_counted_arc *counted[KEYS];
+    enum { PASSES = 6 };
     struct mcx_thread *thread = new_thread();
     struct mcx_records *records = &thread->records;
-    const struct mcx_call call = {sites, records->root, records->root, records->root};
-    for (size_t n = 0; n < count; n++) {
-        const struct mcx_key key = chosen_key(origin, family, n);
-        struct mcx_arc *arc = mcx_arc_for(records, sites, key.first, key.second);
-        counted[n] = mcx_arc_count(records, arc, &call, false);
-        mcx_cell_open(records, counted[n], &module, counted[n]->arc->from);
+    for (size_t i = 0; i < PASSES * count; i++) {
+        const struct mcx_key key = chosen_key(origin, family, i % count);
+        const struct mcx_arc *arc = mcx_arc_for(records, sites, key.first, key.second);
+        assert_true(mcx_same_key(arc->counter->key, key));
+        mcx_counter_allow(arc->counter, 1, (unsigned)i % MCX_MOST_CALLS_LEFT);
     }
-    assert_int_equal(records->arcs.pool.count, count);
-    assert_non_null(counted[0]->cell);
-    for (size_t n = 0; n < count; n++) {
-        const struct mcx_key key = chosen_key(origin, family, n);
-        assert_ptr_equal(mcx_arc_for(records, sites, key.first, key.second), counted[n]->arc);
-        assert_ptr_equal(cell_of(records, key), counted[n]->cell);
-        assert_int_equal(mcx_counted_calls(counted[n]), 1);
-    }
-    assert_null(mcx_table_find(records->arcs.table, chosen_key(origin, family, count)));
+    assert_int_equal(mcx_calls_made(records), PASSES * count);
+    assert_in_range(records->arcs.count, count, 3 * count);
+    for (size_t n = 0; n < count; n++)
+        assert_non_null(mcx_counter_find(records->counters, chosen_key(origin, family, n)));
+    assert_null(mcx_counter_find(records->counters, chosen_key(origin, family, count)));
     mcx_thread_free(thread);
 }
 
-TEST(each_pair_of_addresses_has_its_own_arc_and_cell)
+TEST(a_count_that_would_wrap_round_goes_on_in_a_new_record)
+{
+    struct mcx_thread *thread = new_thread();
+    const struct mcx_arc *arc = mcx_arc_for(&thread->records, sites, 4096, 8192);
+    for (unsigned i = 0; i < 1U << 16; i++)
+        mcx_counter_allow(arc->counter, 1U << 31, 7);
+    assert_true(mcx_counter_calls(arc->counter) == UINT64_C(1) << 47);
+    assert_ptr_not_equal(mcx_arc_for(&thread->records, sites, 4096, 8192), arc);
+    mcx_thread_free(thread);
+}
+
+TEST(each_pair_of_addresses_has_its_own_counter)
 {
     uint64_t seed = 1;
     for (unsigned round = 0; round < ROUNDS; round++)
         check_arcs(random_origin(&seed), round,
-                   2 + random_below(&seed, round < 6 ? KEYS - 2 : 300));
+                   2 + random_below(&seed, round < 6 ? KEYS / 3 : 300));
 }
 
 TEST(an_outgrown_table_finds_the_right_record_or_none)
@@ -140,7 +135,8 @@ TEST(threads_that_add_one_key_get_one_entry)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_pair_of_addresses_has_its_own_arc_and_cell),
+        cmocka_unit_test(each_pair_of_addresses_has_its_own_counter),
+        cmocka_unit_test(a_count_that_would_wrap_round_goes_on_in_a_new_record),
         cmocka_unit_test(an_outgrown_table_finds_the_right_record_or_none),
         cmocka_unit_test(threads_that_add_one_key_get_one_entry),
     };

@@ -93,22 +93,6 @@ TEST(the_number_of_paths_is_bounded)
     mcx_thread_free(thread);
 }
 
-TEST(only_ticks_while_sampling_count_as_sampled)
-{
-    struct mcx_thread *thread = new_thread();
-    struct mcx_records *records = &thread->records;
-    struct mcx_path *path = mcx_path_to(records, records->root, functions);
-    for (uint64_t spell = 1; spell <= 3; spell++) {
-        path->ticks += 1000;
-        mcx_paths_set_sampled(records, true);
-        path->ticks += 7;
-        assert_int_equal(mcx_sampled_ticks(records, path->number, path->ticks), 7 * spell);
-        mcx_paths_set_sampled(records, false);
-    }
-    assert_int_equal(mcx_sampled_ticks(records, path->number, path->ticks + 1000), 21);
-    mcx_thread_free(thread);
-}
-
 // Otherwise every later call of that length would take the slow path.
 TEST(a_full_bucket_is_emptied_by_a_call_of_another_length)
 {
@@ -134,7 +118,6 @@ int main(void)
         cmocka_unit_test(a_function_has_the_ticks_of_all_its_paths),
         cmocka_unit_test(a_path_that_is_too_deep_starts_again_and_says_so),
         cmocka_unit_test(the_number_of_paths_is_bounded),
-        cmocka_unit_test(only_ticks_while_sampling_count_as_sampled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

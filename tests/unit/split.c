@@ -9,35 +9,33 @@
 static struct mcx_thread *thread;
 static struct mcx_shares shares;
 
-static struct mcx_arc *new_arc(size_t function)
+static struct mcx_link *new_link(struct mcx_path *caller, size_t function)
 {
     static uintptr_t from = 4096;
     struct mcx_arc *arc = mcx_arc_for(&thread->records, &sites[function], 4096 + function, from++);
-    arc->first.stub = 1;
-    return arc;
+    struct mcx_link *link = mcx_arc_link_for(
+        &thread->records, arc, &(struct mcx_call){&sites[function], caller, caller, caller});
+    link->path->activity->entered = true;
+    return link;
 }
 
 static struct mcx_path *timed(struct mcx_path *caller, size_t function, uint64_t calls,
                               uint64_t ticks)
 {
-    const struct mcx_call call = {&sites[function], caller, caller, caller};
-    struct mcx_route *route = mcx_route_for(&thread->records, new_arc(function), &call);
-    route->timed += calls;
-    route->path->ticks += ticks;
-    route->path->activity->entered = true;
-    return route->path;
+    struct mcx_link *link = new_link(caller, function);
+    link->timed += calls;
+    link->path->ticks += ticks;
+    return link->path;
 }
 
 static struct mcx_path *counted(struct mcx_path *caller, size_t function, uint64_t calls,
                                 uint32_t mean_ticks)
 {
-    const struct mcx_call call = {&sites[function], caller, caller, caller};
-    struct mcx_arc *arc = new_arc(function);
-    struct mcx_path *path = mcx_arc_count(&thread->records, arc, &call, false)->latest->route.path;
-    arc->counted = calls;
-    path->activity->counted = path->activity->entered = true;
-    path->activity->review.mean_cost = mean_ticks * MCX_COST_UNIT;
-    return path;
+    const struct mcx_link *link = new_link(caller, function);
+    mcx_counter_allow(link->arc->counter, (unsigned)calls, 0);
+    mcx_link_note_counting(link);
+    functions[function].mean_cost = mean_ticks * MCX_COST_UNIT;
+    return link->path;
 }
 
 static void sample(struct mcx_path *timed_path, struct mcx_path *path, int count, uint64_t weight)
@@ -133,7 +131,7 @@ TEST(time_is_moved_and_never_made)
             measured += ticks;
             paths[i] = timed(caller, random_below(&seed, 8), random_size(&seed, 30), ticks);
             struct mcx_path *tiny =
-                counted(caller, 8 + random_below(&seed, 8), 1 + random_size(&seed, 36),
+                counted(caller, 8 + random_below(&seed, 8), 1 + random_size(&seed, 31),
                         (uint32_t)random_size(&seed, 12));
             sample(caller, i % 3 ? tiny : NULL, (int)random_below(&seed, 12),
                    random_size(&seed, 32));

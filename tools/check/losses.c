@@ -24,9 +24,11 @@ static const struct remedy {
     [MCX_LOSS_PATHS] = {"contexts", SEVERITY_WARNING,
                         "The program has very many call paths: inclusive times are low.",
                         "Rely on self times and counts, or profile fewer files."},
-    [MCX_LOSS_SAMPLER] = {"sampler", SEVERITY_WARNING,
-                          "No CPU timer could be had, so even tiny functions were timed.",
-                          "Raise ulimit -i, and run mcountx-check --self-test."},
+    [MCX_LOSS_SAMPLER] =
+        {"sampler", SEVERITY_WARNING,
+         "No CPU timer or signal stack could be had, so the self times of counted functions are "
+         "rough.",
+         "Run mcountx-check --self-test, or use MCOUNTX_MODE=exact, which needs no samples."},
     [MCX_LOSS_REGION_ENDS] = {"region-ends", SEVERITY_WARNING,
                               "MCOUNTX_REGION_END was reached without its beginning.",
                               "Pair the two in one thread, or use MCOUNTX_REGION."},

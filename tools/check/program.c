@@ -5,7 +5,7 @@
 static const char hook_advice[] =
     "Compile the sources with -pg or -finstrument-functions, and link with -lmcountx.";
 static const char link_advice[] =
-    "Link with plain -lmcountx, before any -lc, and not with the file libmcountx.so.0.";
+    "Link with plain -lmcountx, before any -lc, and not with the file libmcountx.so.1.";
 
 void check_exit(struct findings *findings, const struct run *run)
 {

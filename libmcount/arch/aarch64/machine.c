@@ -148,6 +148,13 @@ enum mcx_verdict mcx_arch_inspect(struct mcx_inspection *site)
 }
 
 // The frame record may be anywhere in the frame.
+// Compilers copy x30 before they call the hook.
+bool mcx_arch_reads_return_address(const struct mcx_inspection *site)
+{
+    (void)site;
+    return false;
+}
+
 bool mcx_arch_may_have_return_gap(struct mcx_range function, bool unwindable, uintptr_t gap)
 {
     (void)function;

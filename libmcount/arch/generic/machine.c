@@ -42,6 +42,12 @@ bool mcx_arch_may_jump_through(const struct mcx_inspection *site, uintptr_t word
     return false;
 }
 
+bool mcx_arch_reads_return_address(const struct mcx_inspection *site)
+{
+    (void)site;
+    return true;
+}
+
 bool mcx_arch_may_have_return_gap(struct mcx_range function, bool unwindable, uintptr_t gap)
 {
     (void)function, (void)unwindable, (void)gap;

@@ -51,7 +51,7 @@ static bool loads_return_address(const struct mcx_inspection *site, uintptr_t op
            slot.offset == load.offset;
 }
 
-static bool reads_return_address(const struct mcx_inspection *site)
+bool mcx_arch_reads_return_address(const struct mcx_inspection *site)
 {
     for (uintptr_t at = site->function.start; at + 2 < site->function.end; at++) {
         size_t size = load_opcode_size((const uint8_t *)at);
@@ -82,21 +82,8 @@ static bool is_realigned(const struct mcx_inspection *site, uintptr_t prologue)
     return code_is(prologue - 3, "\xff") && code_is(prologue - 1, "\xfc");
 }
 
-static uintptr_t displaced(uintptr_t at);
-
-// Jumps through a register look like those of a switch, and are left to be seen as they happen.
-static bool jumps_out(const struct mcx_inspection *site)
-{
-    for (uintptr_t at = site->function.start; at + 5 <= site->function.end; at++)
-        if (*(const uint8_t *)at == 0xe9 && mcx_range_holds(site->segment, displaced(at + 1), 1) &&
-            !mcx_range_holds(site->function, displaced(at + 1), 1))
-            return true;
-    return false;
-}
-
 enum mcx_verdict mcx_arch_inspect(struct mcx_inspection *site)
 {
-    site->jumps = jumps_out(site);
     const bool fentry = site->hook == MCX_HOOK_FENTRY;
     const struct mcx_slot_rule usual = fentry ? (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP}
                                               : (struct mcx_slot_rule){WORD, MCX_SLOT_FROM_FP};
@@ -111,7 +98,7 @@ enum mcx_verdict mcx_arch_inspect(struct mcx_inspection *site)
     site->usual = site->rule.base == usual.base && site->rule.offset == usual.offset &&
                   !(fentry && pops_static_chain(site->registers->pc));
     bool naked = !fentry && site->rule.base == MCX_SLOT_FROM_SP;
-    return naked || reads_return_address(site) ? MCX_NEEDS_ITS_RETURN : MCX_MAY_REDIRECT;
+    return naked ? MCX_NEEDS_ITS_RETURN : MCX_MAY_REDIRECT;
 }
 
 static uintptr_t displacement(const void *bytes)

@@ -12,6 +12,16 @@
     cbnz w17, 3b
 .endm
 
+// Changes the calls that a counter has left, whose address is given, and tests their sign.
+// Changes x16 and x17.
+.macro CHANGE_LEFT operation, address
+3:  ldxrh w16, [\address]
+    \operation w16, w16, 1
+    stxrh w17, w16, [\address]
+    cbnz w17, 3b
+    tst w16, 0x8000
+.endm
+
 // Takes one from a 32-bit allowance, and sets the flags. Changes x16.
 .macro SPEND base, offset
     ldr w16, [\base, \offset]
@@ -27,18 +37,23 @@
 // Changes x16.
 .macro LOCATE register, closed
     adrp x16, mcx_locator
-    ldr x16, [x16, :lo12:mcx_locator + MCX_LOCATOR_LOCAL]
+    ldr x16, [x16, :lo12:mcx_locator]
     cbz x16, \closed
     mrs \register, tpidr_el0
     add \register, \register, x16
 .endm
 
-// Leaves in \record the one of \table that has this key. Changes x12 to x17.
-.macro FIND first, second, table, record, missing
+// Leaves a key's hash in the upper half of x13. Changes x12, x16 and x17.
+.macro HASH first, second
     CONSTANT x16, MCX_FIRST_FACTOR
     CONSTANT x17, MCX_HASH_FACTOR
     madd x12, \first, x16, \second
     mul x13, x12, x17
+.endm
+
+// Leaves in \record the one of \table that has this key. Changes x12 to x17.
+.macro FIND first, second, table, record, missing
+    HASH \first, \second
     lsr x13, x13, 32
     ldr x14, [\table, MCX_TABLE_MASK]
     add x15, \table, MCX_TABLE_SLOTS
@@ -83,24 +98,36 @@ BEGIN mcountx_hook_mcount
     mov x3, x30
     mov x30, x2
     .cfi_restore x30
-    ldr x2, [x1, MCX_LOCAL_ARCS]
-    FIND x30, x3, x2, x0, .Lunusual
-    SPEND x0, MCX_ARC_CALLS_TO_COUNT
-    b.mi .Lnot_counted
-    ADD_TO x0, MCX_ARC_COUNTED, 1, x0
+    ldr x0, [x1, MCX_LOCAL_COUNTERS]
+    HASH x30, x3
+    ldr x14, [x0, MCX_COUNTERS_MASK]
+    and x14, x14, x13, lsr 32 - MCX_COUNTER_BITS
+    add x0, x0, x14
+1:  ldp x16, x17, [x0, MCX_COUNTER_PC]
+    cmp x16, x30
+    ccmp x17, x3, 0, eq
+    b.ne 2f
+    add x2, x0, MCX_COUNTER_LEFT
+    CHANGE_LEFT sub, x2
+    b.ne .Lnot_counted
     ret
+2:  add x0, x0, MCX_COUNTER_SIZE
+    cbnz x16, 1b
     // The stubs may put the other section beyond the reach of a conditional branch.
-.Lnot_counted:
-    b .Ltimed
 .Lunusual:
     b .Lslow
+.Lnot_counted:
+    b .Ltimed
 END mcountx_hook_mcount
 
-// Comes from the counting path, with the arc in x0 and mcx_local in x1.
+// Comes from the counting path, with the counter in x0, its calls left at x2, and mcx_local in x1.
     .section mcountx_timed, "ax", %progbits
 BEGIN mcountx_hook_mcount_timed
 .Ltimed:
-    str wzr, [x0, MCX_ARC_CALLS_TO_COUNT]
+    CHANGE_LEFT add, x2
+    ldr x0, [x0, MCX_COUNTER_ARC]
+    ldrb w16, [x0, MCX_ARC_QUICK]
+    cbz w16, .Lslow
     ldr x2, [x1, MCX_LOCAL_THREAD]
     ldr x3, [x2, MCX_THREAD_TOP]
     add x4, x29, 8                      // the slot
@@ -109,11 +136,11 @@ BEGIN mcountx_hook_mcount_timed
     b.hs .Lslow
     ldr x6, [x3, MCX_FRAME_PATH]
     ldr x5, [x0, MCX_ARC_RECENT]
-    ldr x16, [x5, MCX_ROUTE_BASE]
+    ldr x16, [x5, MCX_LINK_BASE]
     cmp x6, x16
-    b.ne .Lother_route
-.Lrouted:
-    ldr x1, [x5, MCX_ROUTE_PATH]
+    b.ne .Lother_link
+.Llinked:
+    ldr x1, [x5, MCX_LINK_PATH]
     ldr x6, [x1, MCX_PATH_ACTIVITY]
     SPEND x6, MCX_ACTIVITY_CALLS_TO_REVIEW
     b.mi .Lslow
@@ -122,7 +149,7 @@ BEGIN mcountx_hook_mcount_timed
     cbz x8, .Lslow
     ldr x9, [x3, MCX_FRAME_TIMED_PATH]
     CHARGE x2, x9, x10, x11, x12, .Lslow
-    ADD_TO x5, MCX_ROUTE_TIMED, 1, x12
+    ADD_TO x5, MCX_LINK_TIMED, 1, x12
 
     // The frame is taken before it is filled, and filled before it is the top.
     str x8, [x2, MCX_THREAD_FREE]
@@ -132,7 +159,7 @@ BEGIN mcountx_hook_mcount_timed
     str x1, [x7, MCX_FRAME_TIMED_PATH]
     str x3, [x7, MCX_FRAME_CALLER]
     str x7, [x2, MCX_THREAD_TOP]
-    ldr w17, [x5, MCX_ROUTE_STUB]
+    ldr w17, [x0, MCX_ARC_STUB]
     adrp x16, mcx_stubs - 1
     add x16, x16, :lo12:mcx_stubs - 1
     add x17, x17, x16
@@ -156,15 +183,11 @@ BEGIN mcountx_hook_mcount_timed
     str x17, [x4]
     ret
 
-.Lother_route:
-    add x5, x0, MCX_ARC_FIRST
-    ldr x16, [x5, MCX_ROUTE_BASE]
-    cmp x6, x16
-    b.eq 2f
+.Lother_link:
     ldr x1, [x2, MCX_THREAD_LINKS]
     FIND x0, x6, x1, x5, .Lslow
-2:  str x5, [x0, MCX_ARC_RECENT]
-    b .Lrouted
+    str x5, [x0, MCX_ARC_RECENT]
+    b .Llinked
 
 .Lslow:
     OPEN_C_FRAME 0
@@ -201,6 +224,12 @@ BEGIN mcx_exit_hook
     sub x3, x3, x16
     cmp x3, x17
     b.hs .Lexit_slow
+    ldr x16, [x2, MCX_ACTIVITY_ELAPSED]
+    ldr w17, [x2, MCX_ACTIVITY_ENDED]
+    add x16, x16, x3
+    add w17, w17, 1
+    str x16, [x2, MCX_ACTIVITY_ELAPSED]
+    str w17, [x2, MCX_ACTIVITY_ENDED]
     // The bucket is 4 * shift + (ticks >> shift), for the shift that leaves three bits.
     orr w16, w3, 4
     clz w16, w16

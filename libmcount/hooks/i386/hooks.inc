@@ -15,7 +15,7 @@
 2:  .cfi_adjust_cfa_offset 4
     pop \register
     .cfi_adjust_cfa_offset -4
-    mov mcx_locator + MCX_LOCATOR_LOCAL - 2b(\register), \register
+    mov mcx_locator - 2b(\register), \register
     test \register, \register
     jz \closed
     mov %gs:\field(\register), \register
@@ -66,9 +66,8 @@
 .endm
 
 // The anchor enters at \name, with %eax pushed. \plain is for programs that have no anchor, as
-// under LD_PRELOAD. The hooked function's return address is at \slot_2 once two registers are
-// saved, and at \slot_4 once four are.
-.macro COUNTING_PATH name, plain, kind, slot_2, slot_4
+// under LD_PRELOAD. The hooked function's return address is at \slot once two registers are saved.
+.macro COUNTING_PATH name, plain, kind, slot
     .section mcountx_counted, "ax", @progbits
     .weak \plain
     .type \plain, @function
@@ -85,7 +84,7 @@ BEGIN \name
     .cfi_def_cfa_offset 8
     endbr32
     SAVE ecx
-    LOAD_LOCAL MCX_LOCAL_ARCS, %eax, .L\name\()_unusual
+    LOAD_LOCAL MCX_LOCAL_COUNTERS, %eax, .L\name\()_unusual
     .if \kind == MCX_HOOK_MCOUNT
     // A naked function has no frame, so %ebp may hold anything. The stack may be near the top of
     // memory, where a small number would wrap round to a small distance.
@@ -95,40 +94,41 @@ BEGIN \name
     cmp $MCX_LARGEST_FRAME, %ecx
     jae .L\name\()_unusual
     .endif
-    HASH 8(%esp), \slot_2, %ecx
-    and MCX_TABLE_MASK(%eax), %ecx
-    mov MCX_TABLE_SLOTS(%eax, %ecx, 4), %eax
-    test %eax, %eax
-    jz .L\name\()_unusual
-    CHECK_KEY 8(%esp), \slot_2, %eax, .L\name\()_search
-.L\name\()_found:
-    decl MCX_ARC_CALLS_TO_COUNT(%eax)
+    HASH 8(%esp), \slot, %ecx
+    shl $MCX_COUNTER_BITS, %ecx
+    and MCX_COUNTERS_MASK(%eax), %ecx
+    add %ecx, %eax
+1:  mov 8(%esp), %ecx
+    cmp MCX_COUNTER_PC(%eax), %ecx
+    jne 3f
+    mov \slot, %ecx
+    cmp MCX_COUNTER_FROM(%eax), %ecx
+    jne 3f
+    decw MCX_COUNTER_LEFT(%eax)
     js .L\name\()_timed
-    ADD_64 $1, MCX_ARC_COUNTED, %eax
     .cfi_remember_state
     RESTORE ecx, eax
     ret
     .cfi_restore_state
+3:  add $MCX_COUNTER_SIZE, %eax
+    cmpl $0, MCX_COUNTER_PC - MCX_COUNTER_SIZE(%eax)
+    jne 1b
 .L\name\()_unusual:
     jmp .L\name\()_slow
-
-.L\name\()_search:
-    SAVE edx, esi
-    LOAD_LOCAL MCX_LOCAL_ARCS, %esi, .L\name\()_missing
-    FIND 16(%esp), \slot_4, %esi, %eax, .L\name\()_missing
-    RESTORE esi, edx
-    jmp .L\name\()_found
 END \name
 .endm
 
-// Comes from the counting path, with the arc in %eax. \slot is as above, for six registers.
+// Comes from the counting path, with the counter in %eax. \slot is as above, for six registers.
 .macro TIMING_PATH name, kind, slot
     .section mcountx_timed, "ax", @progbits
 BEGIN \name\()_timed
 .L\name\()_timed:
     .cfi_def_cfa_offset 12
-    movl $0, MCX_ARC_CALLS_TO_COUNT(%eax)
+    incw MCX_COUNTER_LEFT(%eax)
+    mov MCX_COUNTER_ARC(%eax), %eax
     SAVE edx, esi, edi, ebx
+    cmpb $0, MCX_ARC_QUICK(%eax)
+    je .L\name\()_give_up
     LOAD_LOCAL MCX_LOCAL_THREAD, %esi, .L\name\()_give_up
     mov MCX_THREAD_TOP(%esi), %edi
     lea \slot, %ecx
@@ -136,10 +136,10 @@ BEGIN \name\()_timed
     jae .L\name\()_give_up
     mov MCX_FRAME_PATH(%edi), %edi
     mov MCX_ARC_RECENT(%eax), %ebx
-    cmp MCX_ROUTE_BASE(%ebx), %edi
-    jne .L\name\()_other_route
-.L\name\()_routed:
-    mov MCX_ROUTE_PATH(%ebx), %eax
+    cmp MCX_LINK_BASE(%ebx), %edi
+    jne .L\name\()_other_link
+.L\name\()_linked:
+    mov MCX_LINK_PATH(%ebx), %eax
     mov MCX_PATH_ACTIVITY(%eax), %eax
     decl MCX_ACTIVITY_CALLS_TO_REVIEW(%eax)
     js .L\name\()_give_up
@@ -147,7 +147,7 @@ BEGIN \name\()_timed
     cmpl $0, MCX_FRAME_NEXT(%edi)
     je .L\name\()_give_up
     READ_GAP %esi, .L\name\()_give_up
-    ADD_64 $1, MCX_ROUTE_TIMED, %ebx
+    ADD_64 $1, MCX_LINK_TIMED, %ebx
 
     // The frame is taken before it is filled, and filled before it is the top.
     .cfi_remember_state
@@ -163,32 +163,28 @@ BEGIN \name\()_timed
     mov %eax, MCX_FRAME_CALLER(%edi)
     mov MCX_FRAME_TIMED_PATH(%eax), %eax
     ADD_64 %ecx, MCX_PATH_TICKS, %eax
-    mov MCX_ROUTE_PATH(%ebx), %edx
+    mov MCX_LINK_PATH(%ebx), %edx
     mov %edx, MCX_FRAME_PATH(%edi)
     mov %edx, MCX_FRAME_TIMED_PATH(%edi)
     lea \slot, %eax
     mov %eax, MCX_FRAME_SLOT(%edi)
     mov %edi, MCX_THREAD_TOP(%esi)
-    mov MCX_ROUTE_STUB(%ebx), %edx
+    mov MCX_LINK_ARC(%ebx), %edx
+    mov MCX_ARC_STUB(%edx), %edx
     mov %edx, (%eax)
     RESTORE ebx, edi, esi, edx, ecx, eax
     ret
     .cfi_restore_state
 
-.L\name\()_other_route:
-    lea MCX_ARC_FIRST(%eax), %ebx
-    cmp MCX_ROUTE_BASE(%ebx), %edi
-    je 3f
+.L\name\()_other_link:
     mov MCX_THREAD_LINKS(%esi), %esi
     FIND %eax, %edi, %esi, %ebx, .L\name\()_give_up
     LOAD_LOCAL MCX_LOCAL_THREAD, %esi, .L\name\()_give_up
-3:  mov %ebx, MCX_ARC_RECENT(%eax)
-    jmp .L\name\()_routed
+    mov %ebx, MCX_ARC_RECENT(%eax)
+    jmp .L\name\()_linked
 
 .L\name\()_give_up:
-    RESTORE ebx, edi
-.L\name\()_missing:
-    RESTORE esi, edx
+    RESTORE ebx, edi, esi, edx
 .L\name\()_slow:
     SAVE edx
     mov $\kind, %edx
@@ -198,9 +194,9 @@ BEGIN \name\()_timed
 END \name\()_timed
 .endm
 
-COUNTING_PATH mcountx_hook_mcount, mcount, MCX_HOOK_MCOUNT, 4(%ebp), 4(%ebp)
+COUNTING_PATH mcountx_hook_mcount, mcount, MCX_HOOK_MCOUNT, 4(%ebp)
 TIMING_PATH mcountx_hook_mcount, MCX_HOOK_MCOUNT, 4(%ebp)
-COUNTING_PATH mcountx_hook_fentry, __fentry__, MCX_HOOK_FENTRY, 12(%esp), 20(%esp)
+COUNTING_PATH mcountx_hook_fentry, __fentry__, MCX_HOOK_FENTRY, 12(%esp)
 TIMING_PATH mcountx_hook_fentry, MCX_HOOK_FENTRY, 28(%esp)
 
     .weak _mcount
@@ -229,6 +225,8 @@ BEGIN mcx_exit_hook
     cmp MCX_ACTIVITY_NOTABLE(%ebx), %eax
     sbb 4 + MCX_ACTIVITY_NOTABLE(%ebx), %edx
     jae .Lexit_slow
+    ADD_64 %eax, MCX_ACTIVITY_ELAPSED, %ebx
+    incl MCX_ACTIVITY_ENDED(%ebx)
     // The bucket is 4 * shift + (ticks >> shift), for the shift that leaves three bits.
     mov %eax, %ecx
     or $4, %ecx

@@ -1,18 +1,13 @@
 // x86-64: the -pg hooks' fast paths, which follow the pseudocode in doc/internals.md. They keep
 // every register but the flags.
-#include "cells.inc"
-
-// Turns a key into the index at which to start looking for it.
-.macro HASH first, second, index
-    imul $MCX_FIRST_FACTOR, \first, \index
-    add \second, \index
-    imul $MCX_HASH_FACTOR, \index, \index
-    shr $32, \index
-.endm
+#include "counting.inc"
 
 // Leaves in \record the one of \table that has this key. Changes %rdx.
 .macro FIND first, second, table, record, missing
-    HASH \first, \second, %rdx
+    imul $MCX_FIRST_FACTOR, \first, %rdx
+    add \second, %rdx
+    imul $MCX_HASH_FACTOR, %rdx, %rdx
+    shr $32, %rdx
 1:  and MCX_TABLE_MASK(\table), %edx
     mov MCX_TABLE_SLOTS(\table, %rdx, 8), \record
     inc %edx
@@ -24,10 +19,10 @@
     jne 1b
 .endm
 
-// For code that has seen the locator filled in.
-.macro LOAD_LOCAL field, register
+// For code that has found an arc, and so has a thread.
+.macro LOAD_THREAD register
     mov mcx_local@gottpoff(%rip), \register
-    mov %fs:\field(\register), \register
+    mov %fs:MCX_LOCAL_THREAD(\register), \register
 .endm
 
 // Leaves the timer in %rax, and the ticks since the last hook in %rdx.
@@ -43,88 +38,35 @@
     add %rdx, MCX_THREAD_LAST(\thread)
 .endm
 
-.macro COUNTING_PATH name, kind
+// \name is entered from a counting path. \plain is the runtime's own, for code that has no anchor, as
+// under LD_PRELOAD.
+.macro ENTRY_HOOK name, kind, plain
     .section mcountx_counted, "ax", @progbits
+    .weak \plain
+    COUNTING_PATH \plain, \kind, mcx_locator, .L\name\()_start
+
+    .section mcountx_timed, "ax", @progbits
     .globl \name
 BEGIN \name
 .L\name\()_start:
-    endbr64
-    SAVE rax, rcx
-    mov mcx_locator + MCX_LOCATOR_LOCAL(%rip), %rax
-    test %rax, %rax
-    jz .L\name\()_unusual
-    mov %fs:MCX_LOCAL_ARCS(%rax), %rax
-    CHECK_FRAME \kind, .L\name\()_unusual
-    .if \kind == MCX_HOOK_MCOUNT
-    HASH 16(%rsp), 8(%rbp), %rcx
-    .else
-    HASH 16(%rsp), 24(%rsp), %rcx
-    .endif
-    and MCX_TABLE_MASK(%rax), %ecx
-    mov MCX_TABLE_SLOTS(%rax, %rcx, 8), %rax
-    test %rax, %rax
-    jz .L\name\()_unusual
-    CHECK_KEY \kind, .L\name\()_search
-.L\name\()_found:
-    decl MCX_ARC_CALLS_TO_COUNT(%rax)
-    js \name\()_timed
-    incq MCX_ARC_COUNTED(%rax)
-    .cfi_remember_state
-    RESTORE rcx, rax
-    ret
-    .cfi_restore_state
-
-.L\name\()_search:
-    SAVE rdx, rsi, rdi
-    LOAD_LOCAL MCX_LOCAL_ARCS, %rsi
-    mov 40(%rsp), %rcx
-    ON_SLOT \kind, 5, mov, %rdi
-    FIND %rcx, %rdi, %rsi, %rax, .L\name\()_missing
-    .cfi_remember_state
-    RESTORE rdi, rsi, rdx
-    jmp .L\name\()_found
-    .cfi_restore_state
-.L\name\()_missing:
-    RESTORE rdi, rsi, rdx
-.L\name\()_unusual:
-    .cfi_remember_state
-    RESTORE rcx, rax
-    jmp .L\name\()_slow
-    .cfi_restore_state
-
-.L\name\()_mark:
-    cmpl $MCX_LAST_TO_MARK, MCX_ARC_CALLS_TO_COUNT(%rax)
-    jl .L\name\()_unusual
-    incq MCX_ARC_COUNTED(%rax)
-    mov MCX_ARC_FIRST + MCX_ROUTE_STUB(%rax), %eax
-    lea mcx_stubs - 1 + MCX_MARK_OFFSET(%rip), %rcx
-    add %rax, %rcx
-    TO_SLOT \kind, 2, %rcx
-    RESTORE rcx, rax
-    ret
-END \name
-.endm
-
-// Comes from the counting path, with the arc in %rax.
-.macro TIMING_PATH name, kind
-    .section mcountx_timed, "ax", @progbits
-BEGIN \name\()_timed
     .cfi_def_cfa_offset 24
-    cmpl $MCX_FIRST_TO_MARK, MCX_ARC_CALLS_TO_COUNT(%rax)
-    jl .L\name\()_mark
-    movl $0, MCX_ARC_CALLS_TO_COUNT(%rax)
+    endbr64
+    test %rax, %rax
+    jz .L\name\()_slow
+    cmpb $0, MCX_ARC_QUICK(%rax)
+    je .L\name\()_slow
     SAVE rdx, rsi, rdi, r8
-    LOAD_LOCAL MCX_LOCAL_THREAD, %rsi
+    LOAD_THREAD %rsi
     mov MCX_THREAD_TOP(%rsi), %rdi
     ON_SLOT \kind, 6, lea, %rcx
     cmp MCX_FRAME_SLOT(%rdi), %rcx
     jae .L\name\()_give_up
     mov MCX_FRAME_PATH(%rdi), %rcx
     mov MCX_ARC_RECENT(%rax), %r8
-    cmp MCX_ROUTE_BASE(%r8), %rcx
-    jne .L\name\()_other_route
-.L\name\()_routed:
-    mov MCX_ROUTE_PATH(%r8), %rdx
+    cmp MCX_LINK_BASE(%r8), %rcx
+    jne .L\name\()_other_link
+.L\name\()_linked:
+    mov MCX_LINK_PATH(%r8), %rdx
     mov MCX_PATH_ACTIVITY(%rdx), %rax
     decl MCX_ACTIVITY_CALLS_TO_REVIEW(%rax)
     js .L\name\()_give_up
@@ -147,45 +89,37 @@ BEGIN \name\()_timed
     add %rdx, MCX_PATH_TICKS(%rdi)
     mov %rax, MCX_FRAME_START(%rcx)
     mov %rcx, MCX_THREAD_TOP(%rsi)
-    incq MCX_ROUTE_TIMED(%r8)
-    mov MCX_ROUTE_STUB(%r8), %edx
+    incq MCX_LINK_TIMED(%r8)
+    mov MCX_LINK_ARC(%r8), %rdx
+    mov MCX_ARC_STUB(%rdx), %edx
     lea mcx_stubs - 1(%rip), %rax
     add %rax, %rdx
-    TO_SLOT \kind, 6, %rdx
+    ON_SLOT \kind, 6, lea, %rax
+    mov %rdx, (%rax)
     .cfi_remember_state
     RESTORE r8, rdi, rsi, rdx, rcx, rax
     ret
     .cfi_restore_state
 
-.L\name\()_other_route:
-    lea MCX_ARC_FIRST(%rax), %r8
-    cmp MCX_ROUTE_BASE(%r8), %rcx
-    je 2f
+.L\name\()_other_link:
     mov MCX_THREAD_LINKS(%rsi), %rsi
     FIND %rax, %rcx, %rsi, %r8, .L\name\()_give_up
-    LOAD_LOCAL MCX_LOCAL_THREAD, %rsi
-2:  mov %r8, MCX_ARC_RECENT(%rax)
-    jmp .L\name\()_routed
+    LOAD_THREAD %rsi
+    mov %r8, MCX_ARC_RECENT(%rax)
+    jmp .L\name\()_linked
 
 .L\name\()_give_back:
     mov %rcx, MCX_THREAD_FREE(%rsi)
 .L\name\()_give_up:
-    RESTORE r8, rdi, rsi, rdx, rcx, rax
+    RESTORE r8, rdi, rsi, rdx
 .L\name\()_slow:
+    RESTORE rcx, rax
     OPEN_C_FRAME
     mov $\kind, %esi
     call mcx_pg_enter
     CLOSE_C_FRAME
     ret
-END \name\()_timed
-.endm
-
-// \plain is for code that has no anchor, as under LD_PRELOAD.
-.macro ENTRY_HOOK name, kind, plain
-    COUNTING_PATH \name, \kind
-    .weak \plain
-    CELL_PATH \plain, \kind, mcx_locator, .L\name\()_start
-    TIMING_PATH \name, \kind
+END \name
 .endm
 
 ENTRY_HOOK mcountx_hook_mcount, MCX_HOOK_MCOUNT, mcount
@@ -195,7 +129,7 @@ ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY, __fentry__
 BEGIN mcx_exit_hook
 .Lexit_hook:
     SAVE rax, rcx, rdx, rsi, rdi
-    mov mcx_locator + MCX_LOCATOR_LOCAL(%rip), %rax
+    mov mcx_locator(%rip), %rax
     test %rax, %rax
     jz .Lexit_slow
     mov %fs:MCX_LOCAL_THREAD(%rax), %rsi
@@ -212,6 +146,8 @@ BEGIN mcx_exit_hook
     sub MCX_FRAME_START(%rdi), %rax
     cmp MCX_ACTIVITY_NOTABLE(%rdx), %rax
     jae .Lexit_slow
+    add %rax, MCX_ACTIVITY_ELAPSED(%rdx)
+    incl MCX_ACTIVITY_ENDED(%rdx)
     // The bucket is 4 * shift + (ticks >> shift), for the shift that leaves three bits.
     mov %eax, %ecx
     or $4, %ecx

@@ -3,7 +3,7 @@
 
 // Leaves the thread in %rcx, and its top frame in %r8.
 .macro LOAD_TOP other
-    mov mcx_locator + MCX_LOCATOR_LOCAL(%rip), %rax
+    mov mcx_locator(%rip), %rax
     test %rax, %rax
     jz \other
     mov %fs:MCX_LOCAL_THREAD(%rax), %rcx
@@ -25,7 +25,7 @@
 .endm
 
     .section mcountx_counted, "ax", @progbits
-    .globl mcountx_hook_enter, mcountx_hook_exit
+    .globl mcountx_hook_enter, mcountx_hook_leave
 
 BEGIN mcountx_hook_enter
     endbr64
@@ -44,7 +44,7 @@ BEGIN mcountx_hook_enter
     cmp MCX_KEY_SECOND(%rax), %r10
     jne .Lenter_search
 .Lenter_found:
-    decl MCX_ROUTE_CALLS_TO_COUNT(%rax)
+    decw MCX_LINK_CALLS_TO_COUNT(%rax)
     js .Lenter_due
     movslq MCX_LINK_SLOT_OFFSET(%rax), %r9
     cmpl $MCX_BASE_SP, MCX_LINK_SLOT_BASE(%rax)
@@ -63,7 +63,7 @@ BEGIN mcountx_hook_enter
     // The frame is taken before it is filled, and filled before it is the top.
     incq MCX_LINK_COUNTED(%rax)
     mov %r10, MCX_THREAD_FREE(%rcx)
-    mov MCX_ROUTE_PATH(%rax), %r10
+    mov MCX_LINK_PATH(%rax), %r10
     mov MCX_FRAME_TIMED_PATH(%r8), %r11
     mov MCX_LINK_SITE(%rax), %rax
     movq $-1, MCX_FRAME_START(%rdx)     // MCX_NOT_TIMED
@@ -90,12 +90,12 @@ BEGIN mcountx_hook_enter
     je .Lenter_placed
     jmp .Lenter_other
 .Lenter_due:
-    incl MCX_ROUTE_CALLS_TO_COUNT(%rax)
+    incw MCX_LINK_CALLS_TO_COUNT(%rax)
 .Lenter_other:
     jmp mcx_enter_instrumented
 END mcountx_hook_enter
 
-BEGIN mcountx_hook_exit
+BEGIN mcountx_hook_leave
     endbr64
     LOAD_TOP .Lleave_other
     cmpq $-1, MCX_FRAME_START(%r8)
@@ -108,9 +108,9 @@ BEGIN mcountx_hook_exit
     ret
 .Lleave_other:
     jmp mcx_exit_instrumented
-END mcountx_hook_exit
+END mcountx_hook_leave
 
 // For programs that have no anchor.
     .weak __cyg_profile_func_enter, __cyg_profile_func_exit
     .set __cyg_profile_func_enter, mcountx_hook_enter
-    .set __cyg_profile_func_exit, mcountx_hook_exit
+    .set __cyg_profile_func_exit, mcountx_hook_leave

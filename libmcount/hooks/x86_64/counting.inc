@@ -1,0 +1,59 @@
+// x86-64: counting a call. The runtime and the anchor each have a copy.
+
+// Applies an instruction to the hooked function's return address, once \saved registers are.
+.macro ON_SLOT kind, saved, instruction, register
+    .if \kind == MCX_HOOK_MCOUNT
+    \instruction 8(%rbp), \register
+    .else
+    \instruction 8 + 8 * \saved(%rsp), \register
+    .endif
+.endm
+
+// Unless it has counted the call, jumps to \other with %rax and %rcx pushed. %rax is then the arc,
+// or 0 if none was found.
+.macro COUNTING_PATH name, kind, locator, other
+BEGIN \name
+.L\name\()_start:
+    endbr64
+    SAVE rax, rcx
+    mov \locator(%rip), %rax
+    test %rax, %rax
+    jz .L\name\()_missing
+    .if \kind == MCX_HOOK_MCOUNT
+    // A naked function has no frame, so %rbp may hold anything.
+    mov %rbp, %rcx
+    sub %rsp, %rcx
+    cmp $MCX_LARGEST_FRAME, %rcx
+    jae .L\name\()_missing
+    .endif
+    mov %fs:MCX_LOCAL_COUNTERS(%rax), %rax
+    imul $MCX_FIRST_FACTOR, 16(%rsp), %rcx
+    ON_SLOT \kind, 2, add, %rcx
+    imul $MCX_HASH_FACTOR, %rcx, %rcx
+    shr $32 - MCX_COUNTER_BITS, %rcx
+    and MCX_COUNTERS_MASK(%rax), %rcx
+    add %rcx, %rax
+1:  mov 16(%rsp), %rcx
+    cmp MCX_COUNTER_PC(%rax), %rcx
+    jne 2f
+    ON_SLOT \kind, 2, mov, %rcx
+    cmp MCX_COUNTER_FROM(%rax), %rcx
+    jne 2f
+    decw MCX_COUNTER_LEFT(%rax)
+    js .L\name\()_due
+    .cfi_remember_state
+    RESTORE rcx, rax
+    ret
+    .cfi_restore_state
+2:  add $MCX_COUNTER_SIZE, %rax
+    cmpq $0, MCX_COUNTER_PC - MCX_COUNTER_SIZE(%rax)
+    jne 1b
+.L\name\()_missing:
+    xor %eax, %eax
+    jmp \other
+.L\name\()_due:
+    incw MCX_COUNTER_LEFT(%rax)
+    mov MCX_COUNTER_ARC(%rax), %rax
+    jmp \other
+END \name
+.endm

@@ -1,0 +1,177 @@
+#include "libmcount/track/budget.h"
+
+#include "libmcount/base/options.h"
+#include "libmcount/base/timer.h"
+#include "libmcount/records/calls.h"
+#include "libmcount/records/paths.h"
+#include "libmcount/track/clock.h"
+#include "libmcount/track/costs.h"
+#include "libmcount/track/waiting.h"
+
+enum {
+    ALLOWANCE_NS = 1000000,  // what a thread starts with,
+    ALLOWANCE_CALLS = 25000, // or what timing this many calls costs, where that is more
+    INCOME_PERCENT = 3,
+    ALWAYS_TIMED_NS = 40000, // a function whose calls are this long stays timed at any balance
+    LONG_NS = 10000,         // one whose calls grow this long is timed again
+    STALLED_NS = 200000,     // a slow path that takes longer was held up, and is not charged
+    FIRST_REVIEW_CALLS = 4,
+    MOST_REVIEW_CALLS = 250, // also bounds how long a thread goes without a look at its CPU clock
+    HOT_CALLS = 1000,        // so many are worth a slow path, or a patch, at any balance
+};
+
+static uint64_t allowance(void)
+{
+    return mcx_max(mcx_ticks_from_ns(ALLOWANCE_NS),
+                   mcx_costs(!MCX_ARCH_HAS_PG)->timed * ALLOWANCE_CALLS / MCX_COST_UNIT);
+}
+
+// Only so much can be saved, or a tiny function that came late would be timed for long. Only so
+// much can be owed, or the first sights of a big program would keep its long calls from being
+// tried.
+void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks)
+{
+    struct mcx_budget *budget = MCX_OWN(thread, budget);
+    const uint64_t now = mcx_clock_own_time(thread);
+    const int64_t whole = (int64_t)allowance();
+    const uint64_t income = mcx_excess(now, budget->paid_until) * INCOME_PERCENT / 100;
+    const int64_t spent = budget->spent - (int64_t)income +
+                          (ticks < mcx_ticks_from_ns(STALLED_NS) ? (int64_t)ticks : 0);
+    budget->paid_until = now;
+    budget->spent = spent < -whole ? -whole : spent > whole * 3 / 2 ? whole * 3 / 2 : spent;
+}
+
+static bool has_spent_under(const struct mcx_thread *thread, unsigned quarters)
+{
+    return thread->budget.spent < (int64_t)(allowance() / 4 * quarters);
+}
+
+bool mcx_budget_is_ample(const struct mcx_thread *thread)
+{
+    return has_spent_under(thread, 1);
+}
+
+// It doubles ten times between half of the allowance and the deepest debt.
+static uint64_t shortest_timed(const struct mcx_thread *thread)
+{
+    enum { DOUBLINGS = 10 };
+    if (has_spent_under(thread, 2))
+        return 0;
+    const uint64_t short_of_deepest =
+        mcx_excess(allowance() * 3 / 2, (uint64_t)thread->budget.spent);
+    return mcx_ticks_from_ns(ALWAYS_TIMED_NS) >> short_of_deepest * DOUBLINGS / allowance();
+}
+
+// A recursive function's calls overlap, so the time from one to the next may be the shorter.
+static uint64_t mean_call(const struct mcx_thread *thread, const struct mcx_activity *activity)
+{
+    const uint64_t period = mcx_excess(thread->clock.last, activity->reviewed_at) /
+                            mcx_max(mcx_max(activity->review_calls, activity->ended), 1);
+    return activity->ended ? mcx_min(period, activity->elapsed / activity->ended) : period;
+}
+
+static enum mcx_treatment next_treatment(const struct mcx_thread *thread,
+                                         const struct mcx_activity *activity, uint64_t calls)
+{
+    const enum mcx_treatment treatment = activity->function->treatment;
+    const uint64_t mean = mean_call(thread, activity), long_call = mcx_ticks_from_ns(LONG_NS);
+    if (treatment == MCX_UNTRIED)
+        return has_spent_under(thread, 4) || (mcx_options->light && calls >= HOT_CALLS)
+                   ? MCX_TIMED
+                   : MCX_UNTRIED;
+    if (treatment == MCX_COUNTED)
+        return activity->ended && mean >= long_call ? MCX_TIMED_AGAIN : MCX_COUNTED;
+    const bool is_short =
+        mean < shortest_timed(thread) || (treatment == MCX_TIMED_AGAIN && mean < long_call / 2);
+    return activity->review_calls && is_short && !activity->starts_regions ? MCX_COUNTED
+                                                                           : treatment;
+}
+
+static void note_mean_cost(const struct mcx_records *records, const struct mcx_activity *activity)
+{
+    const uint64_t mean =
+        mcx_scale(mcx_activity_ticks(records, activity), MCX_COST_UNIT, activity->timed);
+    activity->function->mean_cost = (uint32_t)mcx_min(mean, UINT32_MAX);
+}
+
+static bool must_be_timed(const struct mcx_function *function)
+{
+    return !MCX_ARCH_HAS_PG || mcx_options->exact || !function->unwindable;
+}
+
+static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_activity *activity,
+                                uint64_t calls)
+{
+    struct mcx_function *function = activity->function;
+    const uint64_t cost = mcx_costs(function->instrumented)->timed;
+    const uint64_t timed = mcx_max(activity->review_calls, activity->ended);
+    mcx_budget_spend(thread, mcx_min(timed, MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
+    activity->timed += activity->ended;
+
+    const enum mcx_treatment before = function->treatment;
+    const enum mcx_treatment after =
+        must_be_timed(function) ? MCX_TIMED : next_treatment(thread, activity, calls);
+    if (after != before)
+        function->treatment = (uint8_t)after;
+    if (after == MCX_COUNTED && !function->mean_cost)
+        note_mean_cost(&thread->records, activity);
+    // Its other callers follow once its calls have proved long.
+    if (mcx_is_timed(function) && activity->review_calls &&
+        mean_call(thread, activity) >= mcx_ticks_from_ns(LONG_NS))
+        mcx_activity_recall(activity);
+
+    activity->review_calls =
+        mcx_is_timed(function)
+            ? (uint32_t)mcx_min(mcx_max(2 * (uint64_t)activity->review_calls, FIRST_REVIEW_CALLS),
+                                MOST_REVIEW_CALLS)
+            : 0;
+    activity->calls_to_review = (int32_t)activity->review_calls;
+    activity->reviewed_at = thread->clock.last;
+    activity->elapsed = activity->ended = 0;
+}
+
+enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_activity *activity,
+                                  uint64_t calls)
+{
+    const struct mcx_function *function = activity->function;
+    activity->entered = true;
+    if (activity->calls_to_review <= 0 || !mcx_is_timed(function))
+        review(thread, activity, calls);
+    if (mcx_is_timed(function) && !function->untimed) {
+        activity->calls_to_review--;
+        return MCX_TIME;
+    }
+    if (!function->untimed && mcx_waiting_is_inquiring(thread)) {
+        activity->calls_to_review = MOST_REVIEW_CALLS;
+        return MCX_TIME;
+    }
+    return mcx_budget_is_ample(thread) ? MCX_SPOT_CHECK : MCX_COUNT;
+}
+
+unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread,
+                                   const struct mcx_activity *activity, uint64_t calls)
+{
+    enum { FEWEST = 8, AMPLE_SHARE = 16, SCARCE_FACTOR = 7 };
+    // An untried function's first arc soon comes back, in case its calls are few and long.
+    const bool eager = activity->function->treatment == MCX_UNTRIED &&
+                       (calls > 1 || !activity->newest_link || !activity->newest_link->sibling);
+    const uint64_t scarce = mcx_max(calls * SCARCE_FACTOR, eager ? 0 : HOT_CALLS);
+    const uint64_t most = mcx_min(
+        mcx_budget_is_ample(thread) ? FEWEST + calls / AMPLE_SHARE : scarce, MCX_MOST_CALLS_LEFT);
+    // A little less, by chance, so as not to keep step with a loop.
+    return (unsigned)(most - (mcx_mix(thread->clock.last, calls) >> 48) * (most / 4) / 65536);
+}
+
+bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint64_t ticks)
+{
+    if (function->untimed || calls * mcx_ticks_from_ns(LONG_NS) > ticks)
+        return false;
+    if (!mcx_is_timed(function))
+        function->treatment = function->treatment == MCX_UNTRIED ? MCX_TIMED : MCX_TIMED_AGAIN;
+    return true;
+}
+
+bool mcx_budget_is_hot(const struct mcx_activity *activity, uint64_t calls)
+{
+    return activity->function->treatment == MCX_COUNTED && activity->timed + calls >= HOT_CALLS;
+}
