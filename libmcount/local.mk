@@ -3,7 +3,7 @@ runtime_cppflags = $(AM_CPPFLAGS) $(port_cppflags) -I$(srcdir)/libmcount/hooks/$
 	-DMCX_PORT_SOURCE='"libmcount/arch/$(ARCH)/machine.c"'
 runtime_cflags = $(AM_CFLAGS) $(RUNTIME_CFLAGS)
 
-noinst_LIBRARIES += libmcount/libcore.a libmcount/libshims.a libmcount/libstatic.a \
+noinst_LIBRARIES += libmcount/libcore.a libmcount/libshared.a libmcount/libstatic.a \
 	libmcount/libanchor.a
 libmcount_libcore_a_CPPFLAGS = $(runtime_cppflags)
 libmcount_libcore_a_CCASFLAGS = $(RUNTIME_CFLAGS)
@@ -29,6 +29,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/base/pages.c libmcount/base/pages.h \
 	libmcount/base/pool.c libmcount/base/pool.h \
 	libmcount/base/process.c libmcount/base/process.h \
+	libmcount/base/seccomp.c libmcount/base/seccomp.h \
 	libmcount/base/sort.c libmcount/base/sort.h \
 	libmcount/base/sys.c libmcount/base/sys.h \
 	libmcount/base/table.c libmcount/base/table.h \
@@ -41,7 +42,6 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/code/functions.c libmcount/code/functions.h \
 	libmcount/code/imports.c libmcount/code/imports.h \
 	libmcount/code/loader.c libmcount/code/loader.h \
-	libmcount/code/loader_calls.c libmcount/code/loader_calls.h \
 	libmcount/code/made_up.h \
 	libmcount/code/module.c libmcount/code/module.h \
 	libmcount/code/modules.c libmcount/code/modules.h \
@@ -103,27 +103,25 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/life/api.c \
 	libmcount/life/checkpoints.c libmcount/life/checkpoints.h \
 	libmcount/life/endings.c libmcount/life/endings.h \
+	libmcount/life/fatal_signals.c libmcount/life/fatal_signals.h \
 	libmcount/life/fork.c libmcount/life/fork.h \
-	libmcount/life/openmp.c libmcount/life/openmp.def libmcount/life/openmp.h \
-	libmcount/life/openmp_calls.c libmcount/life/openmp_calls.h \
-	libmcount/life/sigaltstack.c \
+	libmcount/life/openmp.c libmcount/life/openmp.h \
+	libmcount/life/sandbox.c libmcount/life/sandbox.h \
+	libmcount/life/sigaltstack.c libmcount/life/sigaltstack.h \
+	libmcount/life/standins.c libmcount/life/standins.def libmcount/life/standins.h \
+	libmcount/life/standins_entry.S libmcount/life/standins_jump.c libmcount/life/standins_wait.c \
 	libmcount/life/start.c libmcount/life/start.h \
 	libmcount/life/threads.c libmcount/life/threads.h
 
 include libmcount/output/local.mk
 
-# Only the shared library can stand in front of libc's functions and still reach them.
-libmcount_libshims_a_CPPFLAGS = $(runtime_cppflags)
-libmcount_libshims_a_CCASFLAGS = $(RUNTIME_CFLAGS)
-libmcount_libshims_a_CFLAGS = $(libmcount_libcore_a_CFLAGS)
-libmcount_libshims_a_SOURCES = libmcount/life/shims.c libmcount/life/shims.def \
-	libmcount/life/shims_entry.S libmcount/life/shims_host.c libmcount/life/shims_host.h \
-	libmcount/life/shims_blocking.c libmcount/life/shims_blocking.def \
-	libmcount/life/shims_next.c libmcount/life/shims_next.h
+libmcount_libshared_a_CPPFLAGS = $(runtime_cppflags)
+libmcount_libshared_a_CFLAGS = $(libmcount_libcore_a_CFLAGS)
+libmcount_libshared_a_SOURCES = libmcount/life/shared_link.c
 
 libmcount_libstatic_a_CPPFLAGS = $(runtime_cppflags)
 libmcount_libstatic_a_CFLAGS = $(libmcount_libcore_a_CFLAGS)
-libmcount_libstatic_a_SOURCES = libmcount/life/static_exec.c
+libmcount_libstatic_a_SOURCES = libmcount/life/static_link.c
 
 libmcount_libanchor_a_CPPFLAGS = $(runtime_cppflags)
 libmcount_libanchor_a_CCASFLAGS = $(RUNTIME_CFLAGS)

@@ -62,6 +62,14 @@ __attribute__((weak)) struct mcx_locator mcountx_anchor_locator;
 #define LOCATOR NULL
 #endif
 
+// The definition that -pg gives an executable wins over this one, but is hidden by it, so that
+// libraries find the runtime's.
+__attribute__((weak, visibility("hidden"))) void mcx_anchor_hider(void) __asm__("__gmon_start__");
+
+void mcx_anchor_hider(void)
+{
+}
+
 static void announce(void)
 {
     mcountx_anchor_loaded(mcountx_overhead, mcountx_anchor_end, LOCATOR);

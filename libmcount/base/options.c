@@ -218,7 +218,7 @@ void mcx_options_read(void)
     options->lines =
         lines < 0 ? options->rank_plus_one && !options->exact && MCX_ARCH_HAS_PG : lines == 1;
     options->paused = switched_on("MCOUNTX_PAUSED");
-    options->catch_signals = switched_on("MCOUNTX_CATCH_SIGNALS");
+    options->catch_signals = CHOICE("MCOUNTX_CATCH_SIGNALS", "0", "1") != 0;
     options->dump_signal = dump_signal();
     read_interval();
 }

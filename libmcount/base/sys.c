@@ -6,9 +6,33 @@
 #include <sys/uio.h>
 
 #include "gmon/text.h"
-#include "libmcount/base/common.h"
+#include "libmcount/base/seccomp.h"
 
 enum { LAST_ERRNO = 4095 };
+
+long mcx_sys_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    if (mcx_seccomp_forbids(number, (const long[]){a, b, c, d, e, f}))
+        return -ENOSYS;
+    return mcx_arch_syscall(number, a, b, c, d, e, f);
+}
+
+long mcx_sys_as_libc(long result)
+{
+    if (result >= 0 || result < -LAST_ERRNO)
+        return result;
+    errno = (int)-result;
+    return -1;
+}
+
+int mcx_pid(void)
+{
+    static int known;
+    const int pid = (int)MCX_SYS(getpid, 0);
+    if (pid > 0 && !known)
+        known = pid;
+    return pid > 0 ? pid : known;
+}
 
 uint64_t mcx_sys_clock(clockid_t clock)
 {

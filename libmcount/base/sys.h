@@ -17,7 +17,13 @@
 
 #define MCX_SYS(name, ...) MCX_SYS_PADDED(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
 #define MCX_SYS_PADDED(number, a, b, c, d, e, f, ...)                                              \
-    mcx_arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+    mcx_sys_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+// A call that the program's seccomp filter forbids is not made, and gives -ENOSYS.
+long mcx_sys_call(long number, long a, long b, long c, long d, long e, long f);
+
+// Turns the kernel's result into libc's, which is -1 with errno set on failure.
+long mcx_sys_as_libc(long result);
 
 // The kernel's own, whatever size the build gives time_t.
 struct mcx_timespec {
@@ -38,10 +44,8 @@ struct mcx_mapping {
     size_t size;
 };
 
-static inline int mcx_pid(void)
-{
-    return (int)MCX_SYS(getpid, 0);
-}
+// Where a sandbox forbids the question, this gives what the process that started the runtime got.
+int mcx_pid(void);
 
 static inline int mcx_tid(void)
 {

@@ -37,11 +37,14 @@ static bool load_copy(const struct mcx_unwinder *unwinder, uintptr_t address, ui
 static bool reach(struct mcx_range *stack, uintptr_t address)
 {
     enum { FURTHEST = 32 * MCX_SMALLEST_PAGE };
-    const uintptr_t own_page =
-        (uintptr_t)__builtin_frame_address(0) & -(uintptr_t)MCX_SMALLEST_PAGE;
-    while (address - stack->end < FURTHEST &&
-           (stack->end == own_page || mcx_sys_readable(stack->end + MCX_SMALLEST_PAGE - MCX_WORD)))
-        stack->end += MCX_SMALLEST_PAGE;
+    const uintptr_t page = address & -(uintptr_t)MCX_SMALLEST_PAGE;
+    const bool own = page == stack->end && page == ((uintptr_t)__builtin_frame_address(0) &
+                                                    -(uintptr_t)MCX_SMALLEST_PAGE);
+    // valgrind objects to the quicker test on a word that has never been set.
+    for (char byte; page - stack->end < FURTHEST; stack->end += MCX_SMALLEST_PAGE)
+        if (!own &&
+            !(stack->end == page ? mcx_sys_readable(address) : mcx_sys_peek(&byte, stack->end, 1)))
+            break;
     return mcx_range_holds(*stack, address, MCX_WORD);
 }
 

@@ -15,9 +15,28 @@ uintptr_t mcx_dynamic_function(const void *dynamic, uintptr_t bias, const char *
 // Whether the object names this file as one that it needs.
 bool mcx_dynamic_needs(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *file);
 
-// Gets each word that the loader fills with a symbol's address. `for_calls` says that it is the
-// PLT's.
-typedef void mcx_import_visitor(void *argument, const char *name, uintptr_t word, bool for_calls);
+// The object's definition that an import with this version would be bound to, or 0. "" stands for
+// no version.
+#define MCX_DEFAULT_VERSION NULL
+uintptr_t mcx_dynamic_binding(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *name,
+                              const char *version);
+
+// A word that the loader fills with the address of another object's symbol.
+struct mcx_import {
+    const char *name;
+    size_t symbol;
+    uintptr_t *word;
+    enum mcx_use {
+        MCX_FOR_PLT,     // calls alone go through it, and it may not be bound until the first
+        MCX_FOR_ADDRESS, // the object calls by its PLT, so this word gives the symbol's address
+        MCX_FOR_ANY,     // the object was built with -fno-plt
+    } use;
+};
+
+// The version that an import asks for.
+const char *mcx_dynamic_version(const ElfW(Dyn) * dynamic, uintptr_t bias, size_t symbol);
+
+typedef void mcx_import_visitor(void *argument, const struct mcx_import *import);
 
 void mcx_dynamic_imports(const ElfW(Dyn) * dynamic, uintptr_t bias, mcx_import_visitor *visit,
                          void *argument);

@@ -5,7 +5,6 @@
 #include "libmcount/base/process.h"
 #include "libmcount/code/cfi.h"
 #include "libmcount/code/exclusions.h"
-#include "libmcount/code/loader_calls.h"
 #include "libmcount/code/modules.h"
 
 // The second word of a key, after an address.
@@ -199,8 +198,7 @@ static MCX_NOINLINE void inspect_pg_site(struct mcx_site *site,
 static MCX_NOINLINE void vet(struct mcx_site *site, const struct mcx_registers *registers, int hook)
 {
     const struct mcx_inspection inspection = inspection_of(site, registers, hook);
-    if (mcx_arch_reads_return_address(&inspection) ||
-        mcx_may_jump_to_loader(site->module, &inspection))
+    if (mcx_arch_reads_return_address(&inspection))
         site->function->untimed = true;
     MCX_STORE(site->vetted, true);
 }

@@ -2,22 +2,24 @@
 #ifndef MCX_IMPORTS_H
 #define MCX_IMPORTS_H
 
-#include <link.h>
-
 #include "libmcount/arch/arch.h"
+#include "libmcount/code/dynamic.h"
 
 struct mcx_object {
+    const char *file;
     const ElfW(Dyn) * dynamic; // or NULL
     uintptr_t bias;
     struct mcx_range range;
-    struct mcx_range sealed; // the pages that the loader has made read-only
+    struct mcx_range sealed; // the pages that the loader makes read-only once it has filled them
 };
 
 struct mcx_object mcx_object_from(const struct dl_phdr_info *info);
 
-// Changes a word that mcx_dynamic_imports has found. False if it cannot be changed. If it is
-// sealed, the loader must have finished with the object.
-bool mcx_import_rebind(const struct mcx_object *object, uintptr_t word, bool for_calls,
+// Whether the loader has yet to seal the object, and so may be writing to it.
+bool mcx_object_is_loading(const struct mcx_object *object);
+
+// False if the import cannot be changed.
+bool mcx_import_rebind(const struct mcx_object *object, const struct mcx_import *import,
                        uintptr_t target);
 
 #endif

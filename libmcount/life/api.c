@@ -11,7 +11,7 @@
 #include "libmcount/code/modules.h"
 #include "libmcount/hooks/anchor.h"
 #include "libmcount/life/endings.h"
-#include "libmcount/life/openmp.h"
+#include "libmcount/life/standins.h"
 #include "libmcount/life/start.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/output/dump.h"
@@ -29,7 +29,7 @@ void mcountx_anchor_loaded(const char *start, const char *end, struct mcx_locato
     if (!module)
         return;
     mcx_module_note_anchor(module, (struct mcx_range){(uintptr_t)start, (uintptr_t)end}, locator);
-    mcx_openmp_bind();
+    mcx_standins_bind(true);
     mcx_exclusions_load(module);
     mcx_dump_announce();
     if (module == mcx_executable)
@@ -123,7 +123,7 @@ static void start_phase(void)
 ENTRY(__monstartup, (void))
 {
     start_phase();
-    mcx_openmp_bind();
+    mcx_standins_bind(true);
 }
 
 ENTRY(monstartup, (void))

@@ -1,11 +1,12 @@
 #include "libmcount/life/endings.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "libmcount/base/options.h"
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
+#include "libmcount/life/fatal_signals.h"
+#include "libmcount/life/standins.h"
 #include "libmcount/output/dump.h"
 #include "libmcount/records/calls.h"
 #include "libmcount/track/local.h"
@@ -18,6 +19,8 @@ extern int register_exit_handler(void (*)(void *), void *, void *) __asm__("__cx
 extern void on_sanitizer_death(void (*)(void)) __asm__("__sanitizer_set_death_callback")
     __attribute__((weak));
 
+enum { FEW_CALLS = 500, SHORT_NS = 8000000 };
+
 static bool exiting;
 
 static MCX_NOINLINE void write_now(enum mcx_occasion occasion)
@@ -26,9 +29,10 @@ static MCX_NOINLINE void write_now(enum mcx_occasion occasion)
     if (thread)
         mcx_recover_from_jump(thread, &MCX_CALLER_REGISTERS());
     mcx_dump(occasion, 0);
+    mcx_fatal_signals_give_way();
 }
 
-static void finish(void)
+void mcx_before_exit(void)
 {
     write_now(MCX_AT_END);
 }
@@ -37,7 +41,7 @@ static void finish(void)
 static void on_report(void)
 {
     if (!exiting)
-        finish();
+        mcx_before_exit();
 }
 
 bool mcx_has_sanitizer(void)
@@ -48,44 +52,48 @@ bool mcx_has_sanitizer(void)
 // Setting up descriptors and arguments is no work. The child's time includes its copying of pages.
 static bool has_worked(const struct mcx_thread *thread)
 {
-    enum { FEW_CALLS = 500, SHORT_NS = 8000000 };
-    return mcx_calls_made(&thread->records) > FEW_CALLS ||
+    return mcx_calls_made(&thread->records) > FEW_CALLS;
+}
+
+bool mcx_deserves_profile(void)
+{
+    // A vfork child has its parent's state.
+    if (!mcx_owns_profile())
+        return false;
+    const struct mcx_thread *thread = mcx_thread_peek();
+    return !mcx_process_was_forked() || (thread && has_worked(thread)) ||
            mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID) > SHORT_NS;
 }
 
 void mcx_before_exec(void)
 {
-    // A vfork child has its parent's state.
-    if (!mcx_owns_profile())
-        return;
-    const struct mcx_thread *thread = mcx_thread_peek();
-    if (!mcx_process_was_forked() || (thread && has_worked(thread)))
+    if (mcx_deserves_profile())
         write_now(MCX_BEFORE_EXEC);
 }
 
 static void after_destructors(void *unused)
 {
     (void)unused;
-    finish();
+    mcx_before_exit();
 }
 
 // A handler that a destructor registers runs after all the destructors.
 __attribute__((destructor)) static void among_destructors(void)
 {
     if (register_exit_handler(after_destructors, NULL, NULL) != 0)
-        finish();
+        mcx_before_exit();
 }
 
-MCX_EXPORT_WEAK void _exit(int status)
+MCX_DEFINE_STANDIN(void, _exit, (int status))
 {
-    finish();
-    for (;;)
-        MCX_SYS(exit_group, status);
+    mcx_before_exit();
+    MCX_TARGET(_exit)(status);
 }
 
-MCX_EXPORT_WEAK void _Exit(int status)
+MCX_DEFINE_STANDIN(void, _Exit, (int status))
 {
-    _exit(status);
+    mcx_before_exit();
+    MCX_TARGET(_Exit)(status);
 }
 
 static void note_exit(void *unused)
@@ -113,40 +121,16 @@ static void on_dump_signal(int signal, siginfo_t *info, void *context)
     mcx_dump(MCX_ON_REQUEST, 0);
 }
 
-// The signal is sent again as it came, and is fatal as soon as this returns to where it struck.
-static void on_fatal_signal(int signal, siginfo_t *info, void *context)
-{
-    (void)context;
-    struct sigaction current;
-    // A program that has chained to this handler from its own has dealt with the signal.
-    if (sigaction(signal, NULL, &current) == 0 && current.sa_sigaction != on_fatal_signal)
-        return;
-    mcx_dump(MCX_AT_END, signal);
-    sigaction(signal, &(const struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (MCX_SYS(rt_tgsigqueueinfo, mcx_pid(), mcx_tid(), signal, info) != 0)
-        MCX_SYS(tgkill, mcx_pid(), mcx_tid(), signal);
-}
-
-static void handle(int signal, void (*handler)(int, siginfo_t *, void *))
-{
-    struct sigaction action = {.sa_sigaction = handler,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
-    sigfillset(&action.sa_mask);
-    sigaction(signal, &action, NULL);
-}
-
 void mcx_endings_start(void)
 {
-    static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS,  SIGFPE, SIGILL,  SIGTRAP,
-                                        SIGSYS,  SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
-    (void)at_quick_exit(finish);
+    (void)at_quick_exit(mcx_before_exit);
     if (mcx_has_sanitizer())
         on_sanitizer_death(on_report);
-    if (mcx_options->dump_signal)
-        handle(mcx_options->dump_signal, on_dump_signal);
-    for (size_t i = 0; mcx_options->catch_signals && i < MCX_COUNT_OF(fatal_signals); i++) {
-        struct sigaction current;
-        if (sigaction(fatal_signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            handle(fatal_signals[i], on_fatal_signal);
+    if (mcx_options->dump_signal) {
+        struct sigaction action = {.sa_sigaction = on_dump_signal,
+                                   .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+        sigfillset(&action.sa_mask);
+        mcx_libc_sigaction(mcx_options->dump_signal, &action, NULL);
     }
+    mcx_fatal_signals_start();
 }

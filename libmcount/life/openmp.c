@@ -1,15 +1,21 @@
 #include "libmcount/life/openmp.h"
 
-#include "gmon/text.h"
-#include "libmcount/base/losses.h"
-#include "libmcount/code/dynamic.h"
-#include "libmcount/code/imports.h"
-#include "libmcount/life/openmp_calls.h"
+#include <stdarg.h>
 
-static const char names[MCX_OPENMP_ENTRIES][48] = {
-#define MCX_OPENMP(name, action, words) #name,
-#include "libmcount/life/openmp.def"
-};
+#include "libmcount/base/losses.h"
+#include "libmcount/track/team.h"
+#include "libmcount/track/trace.h"
+
+// Every argument and result is an integer or a pointer, and is passed on as a word.
+typedef uintptr_t word;
+
+// What a member asks of the OpenMP runtime that started it.
+static struct queries {
+    int (*member)(void);
+    int (*team)(void);
+    // libomp's way to call a function with any number of arguments.
+    int (*invoke)(word code, int thread, int member, int count, void **arguments, void **frame);
+} gomp, kmp;
 
 // These are internal, so they are found only where an OpenMP runtime is linked into this module.
 extern const char static_gomp[] __asm__("gomp_team_start")
@@ -17,148 +23,179 @@ extern const char static_gomp[] __asm__("gomp_team_start")
 extern const char static_kmp[] __asm__("__kmp_runtime_initialize")
     __attribute__((weak, visibility("default")));
 
-struct job {
-    bool at_rest;                        // no object is half loaded
-    bool any;                            // object is an OpenMP runtime
-    struct mcx_openmp found;             // the last definition of each
-    unsigned counts[MCX_OPENMP_ENTRIES]; // how many there are
-    struct mcx_object object;            // being bound
-    bool missed;                         // it starts regions that will not be seen
-    unsigned unseen;                     // how many objects do
+enum { CACHE_LINE = 64 };
+
+// Members get this in place of the region's data. All that they read fits in one cache line.
+struct parcel {
+    union {
+        word reductions; // libgomp looks for these in the data's first word
+        int count;       // of arguments, for libomp
+    };
+    word code;
+    word data;
+    struct mcx_launch launch;
 };
 
-static bool bound_once;
-
-static uintptr_t definition(const struct mcx_object *object, const char *name)
+static MCX_FRAMED void run_gomp_member(const struct parcel *parcel)
 {
-    return object->dynamic ? mcx_dynamic_function(object->dynamic, object->bias, name) : 0;
+    struct mcx_stay stay = {.slot = MCX_FRAMED_SLOT()};
+    __builtin_prefetch((const void *)parcel->data);
+    mcx_team_join(&stay, &parcel->launch, (uint32_t)gomp.team(), (uint32_t)gomp.member());
+    ((void (*)(word))parcel->code)(parcel->data);
+    mcx_team_leave(&stay, &parcel->launch);
 }
 
-static bool is_runtime(const struct mcx_object *object)
+static MCX_FRAMED void run_kmp_member(const int *thread, const int *member,
+                                      const struct parcel *parcel)
 {
-    return definition(object, names[MCX_ENTRY_GOMP_parallel]) ||
-           definition(object, names[MCX_ENTRY___kmpc_fork_call]);
+    struct mcx_stay stay = {.slot = MCX_FRAMED_SLOT()};
+    void *frame;
+    mcx_team_join(&stay, &parcel->launch, (uint32_t)kmp.team(), (uint32_t)kmp.member());
+    kmp.invoke(parcel->code, *thread, *member, parcel->count, (void **)parcel->data, &frame);
+    mcx_team_leave(&stay, &parcel->launch);
 }
 
-static bool starts_region(enum mcx_openmp_entry entry)
+// A task's data is laid out by the compiler and the OpenMP runtime together, and has no room for
+// its function. So each function gets a runner of its own.
+enum { RUNNERS = 256 };
+
+static word task_code[RUNNERS];
+
+static MCX_FRAMED word run_task(word first, word second, unsigned runner)
 {
-    return entry <= MCX_ENTRY_GOMP_parallel_reductions || entry == MCX_ENTRY___kmpc_fork_call;
+    struct mcx_stay stay = {.slot = MCX_FRAMED_SLOT()};
+    mcx_team_take_task(&stay);
+    const word result = ((word(*)(word, word))task_code[runner])(first, second);
+    mcx_team_resume(&stay);
+    return result;
 }
 
-static int survey(struct dl_phdr_info *info, size_t size, void *argument)
-{
-    struct job *job = argument;
-    const struct mcx_object object = mcx_object_from(info);
-    (void)size;
-    job->any |= is_runtime(&object);
-    return job->any;
-}
+// clang-format off
+#define FOUR(DO, n) DO(n##0) DO(n##1) DO(n##2) DO(n##3)
+#define SIXTEEN(DO, n) FOUR(DO, n##0) FOUR(DO, n##1) FOUR(DO, n##2) FOUR(DO, n##3)
+#define SIXTY_FOUR(DO, n) SIXTEEN(DO, n##0) SIXTEEN(DO, n##1) SIXTEEN(DO, n##2) SIXTEEN(DO, n##3)
+#define EACH_RUNNER(DO) SIXTY_FOUR(DO, 00) SIXTY_FOUR(DO, 01) SIXTY_FOUR(DO, 02) SIXTY_FOUR(DO, 03)
 
-static int find_definitions(struct dl_phdr_info *info, size_t size, void *argument)
+// The name has the number in base 4, which C reads as octal.
+#define NUMBER(n) (((n) & 3) | ((n) >> 1 & 12) | ((n) >> 2 & 48) | ((n) >> 3 & 192))
+#define RUNNER(n) static MCX_FRAMED word runner_##n(word a, word b) { return run_task(a, b, NUMBER(n)); }
+#define RUNNER_CASE(n) case NUMBER(n): return (word)runner_##n;
+EACH_RUNNER(RUNNER)
+
+// A table of addresses would have to be relocated in every program.
+static word runner_at(unsigned number)
 {
-    struct job *job = argument;
-    const struct mcx_object object = mcx_object_from(info);
-    const struct mcx_openmp_queries queries = {
-        (int (*)(void))definition(&object, "omp_get_thread_num"),
-        (int (*)(void))definition(&object, "omp_get_num_threads"),
-        (__typeof__(queries.invoke))definition(&object, "__kmp_invoke_microtask")};
-    (void)size;
-    for (enum mcx_openmp_entry entry = 0; entry < MCX_OPENMP_ENTRIES; entry++) {
-        const uintptr_t address = definition(&object, names[entry]);
-        const bool kmp = entry == MCX_ENTRY___kmpc_fork_call;
-        if (!address)
-            continue;
-        job->counts[entry]++;
-        if (starts_region(entry) && (!queries.member || !queries.team || (kmp && !queries.invoke)))
-            continue;
-        job->found.targets[entry] = address;
-        if (starts_region(entry))
-            *(kmp ? &job->found.kmp : &job->found.gomp) = queries;
+    switch (number) {
+    EACH_RUNNER(RUNNER_CASE)
+    default: return 0;
     }
-    return 0;
 }
+// clang-format on
 
-// A name with one definition can lead nowhere else. If that is a new one, the old one has been
-// unloaded with all that called it.
-static void adopt_targets(const struct job *job)
+static word runner_for(word code)
 {
-    const bool one_gomp = job->counts[MCX_ENTRY_GOMP_parallel] == 1;
-    if (one_gomp)
-        mcx_openmp.gomp = job->found.gomp;
-    if (job->counts[MCX_ENTRY___kmpc_fork_call] == 1)
-        mcx_openmp.kmp = job->found.kmp;
-    for (enum mcx_openmp_entry entry = 0; entry < MCX_OPENMP_ENTRIES; entry++)
-        if (job->counts[entry] == 1 && (one_gomp || entry > MCX_ENTRY_GOMP_parallel_reductions))
-            mcx_openmp.targets[entry] = job->found.targets[entry];
-}
-
-static void bind_import(void *argument, const char *name, uintptr_t word, bool for_calls)
-{
-    struct job *job = argument;
-    if (!mcx_after(name, "GOMP_") && !mcx_after(name, "__kmpc_") && !mcx_after(name, "omp_set_"))
-        return;
-    enum mcx_openmp_entry entry = 0;
-    while (entry < MCX_OPENMP_ENTRIES && !mcx_same(name, names[entry]))
-        entry++;
-    // Before version 4.9, gcc started and ended a region with two calls.
-    job->missed |= mcx_same(name, "GOMP_parallel_end");
-    if (entry == MCX_OPENMP_ENTRIES)
-        return;
-    const uintptr_t value = *(const uintptr_t *)word, ours = mcx_openmp_stand_in(entry);
-    const uintptr_t target = mcx_openmp.targets[entry];
-    if (!value || value == ours)
-        return;
-    const bool lazy = for_calls && mcx_range_holds(job->object.range, value, 1);
-    const bool known =
-        lazy ? target && job->counts[entry] == 1 && target == job->found.targets[entry]
-             : value == target;
-    // The loader may still be writing to pages that it will seal.
-    const bool safe = job->at_rest || !mcx_range_holds(job->object.sealed, word, 1);
-    if (!known || !safe || !mcx_import_rebind(&job->object, word, for_calls, ours))
-        job->missed |= starts_region(entry);
-}
-
-static int bind_object(struct dl_phdr_info *info, size_t size, void *argument)
-{
-    struct job *job = argument;
-    (void)size;
-    job->object = mcx_object_from(info);
-    job->missed = false;
-    if (job->object.dynamic && !is_runtime(&job->object))
-        mcx_dynamic_imports(job->object.dynamic, job->object.bias, bind_import, job);
-    job->unseen += job->missed;
-    return 0;
-}
-
-// As a callback, this has the loader's lock: no object comes or goes, and no other thread binds.
-static int bind_all(struct dl_phdr_info *info, size_t size, void *at_rest)
-{
-    static unsigned long long loads[2]; // as of the last review, and the last binding
-    struct job job = {.at_rest = *(const bool *)at_rest};
-    (void)size;
-    if (bound_once && loads[job.at_rest] == info->dlpi_adds)
-        return 1;
-    loads[false] = loads[job.at_rest] = info->dlpi_adds;
-    MCX_STORE(bound_once, true);
-    dl_iterate_phdr(survey, &job);
-    if (job.any) {
-        dl_iterate_phdr(find_definitions, &job);
-        adopt_targets(&job);
-        dl_iterate_phdr(bind_object, &job);
+    const unsigned first = (unsigned)mcx_mix(0, code);
+    for (unsigned i = 0; i < RUNNERS; i++) {
+        const unsigned number = (first + i) % RUNNERS;
+        if (!MCX_LOAD(task_code[number]))
+            MCX_SWAP_IF(task_code[number], 0, code);
+        if (task_code[number] == code)
+            return runner_at(number);
     }
-    job.unseen += static_gomp || static_kmp;
-    while (mcx_lost(MCX_LOSS_PARALLEL) < job.unseen)
+    if (!mcx_lost(MCX_LOSS_PARALLEL))
         mcx_lose(MCX_LOSS_PARALLEL);
-    return 1;
+    return code;
 }
 
-void mcx_openmp_bind(void)
+// clang-format off
+#define LIST_1(type) type a1
+#define LIST_2(type) LIST_1(type), type a2
+#define LIST_3(type) LIST_2(type), type a3
+#define LIST_4(type) LIST_3(type), type a4
+#define LIST_5(type) LIST_4(type), type a5
+#define LIST_6(type) LIST_5(type), type a6
+#define LIST_7(type) LIST_6(type), type a7
+#define LIST_8(type) LIST_7(type), type a8
+#define LIST_10(type) LIST_8(type), type a9, type a10
+#define LIST_11(type) LIST_10(type), type a11
+#define LIST_14(type) LIST_11(type), type a12, type a13, type a14
+
+#define TARGET(name, ...) ((word (*)(__VA_ARGS__))mcx_targets[MCX_ENTRY_##name])
+#define STAND_IN(name, n, before, after)                                                           \
+    MCX_DEFINE_STANDIN(MCX_FRAMED word, name, (LIST_##n(word)))                                             \
+    {                                                                                              \
+        before;                                                                                    \
+        const word result = TARGET(name, LIST_##n(word))(LIST_##n());                              \
+        after;                                                                                     \
+        return result;                                                                             \
+    }
+
+#define OPEN_PARCEL(its_code, its_data)                                                            \
+    char room[sizeof(struct parcel) + CACHE_LINE];                                                 \
+    struct parcel *parcel = (void *)(room + -(word)room % CACHE_LINE);                             \
+    parcel->code = (its_code);                                                                     \
+    parcel->data = (its_data);                                                                     \
+    parcel->launch.stay.slot = MCX_FRAMED_SLOT();                                                  \
+    mcx_team_start(&parcel->launch, parcel->code, &MCX_CALLER_REGISTERS())
+#define SEND_PARCEL OPEN_PARCEL(a1, a2); a1 = (word)run_gomp_member; a2 = (word)parcel
+#define WAIT(kind) struct mcx_stay stay = {.slot = MCX_FRAMED_SLOT()}; mcx_team_wait(&stay, kind)
+
+#define START(name, n) STAND_IN(name, n, SEND_PARCEL, mcx_team_end(&parcel->launch))
+#define START_REDUCING(name, n)                                                                    \
+    STAND_IN(name, n, SEND_PARCEL; parcel->reductions = *(const word *)parcel->data,               \
+             mcx_team_end(&parcel->launch))
+#define BARRIER(name, n) STAND_IN(name, n, WAIT(MCX_AT_BARRIER), mcx_team_resume(&stay))
+#define LOCK(name, n) STAND_IN(name, n, WAIT(MCX_AT_LOCK), mcx_team_resume(&stay))
+#define TASK(name, n) STAND_IN(name, n, a1 = runner_for(a1), (void)0)
+#define TASK_LOOP(name, n)                                                                         \
+    STAND_IN(name, n, a1 = runner_for(a1); WAIT(MCX_AT_BARRIER), mcx_team_resume(&stay))
+#define NEW_TASK(name, n) STAND_IN(name, n, a6 = runner_for(a6), (void)0)
+#define FORK(name, n) // below
+
+#define MCX_OPENMP(name, action, words) action(name, words)
+#include "libmcount/life/standins.def"
+
+MCX_DEFINE_STANDIN(MCX_FRAMED void, __kmpc_fork_call, (void *place, int count, word code, ...))
+// clang-format on
 {
-    dl_iterate_phdr(bind_all, &(bool){true});
+    void **arguments = __builtin_alloca(((size_t)count + 1) * sizeof *arguments);
+    va_list list;
+    va_start(list, code);
+    for (int i = 0; i < count; i++)
+        arguments[i] = va_arg(list, void *);
+    va_end(list);
+    OPEN_PARCEL(code, (word)arguments);
+    parcel->count = count;
+    TARGET(__kmpc_fork_call, void *, int, word, ...)(place, 1, (word)run_kmp_member, parcel);
+    mcx_team_end(&parcel->launch);
 }
 
-void mcx_openmp_review(void)
+bool mcx_openmp_starts_region(enum mcx_standin entry)
 {
-    if (MCX_LOAD(bound_once))
-        dl_iterate_phdr(bind_all, &(bool){false});
+    return (entry >= MCX_ENTRY_GOMP_parallel && entry <= MCX_ENTRY_GOMP_parallel_reductions) ||
+           entry == MCX_ENTRY___kmpc_fork_call;
+}
+
+static word find(const struct mcx_object *runtime, const char *name)
+{
+    return mcx_dynamic_function(runtime->dynamic, runtime->bias, name);
+}
+
+bool mcx_openmp_accept(enum mcx_standin entry, const struct mcx_object *runtime)
+{
+    if (!mcx_openmp_starts_region(entry))
+        return true;
+    if (entry != MCX_ENTRY_GOMP_parallel && entry != MCX_ENTRY___kmpc_fork_call)
+        return find(runtime, "GOMP_parallel") == mcx_targets[MCX_ENTRY_GOMP_parallel];
+    struct queries *queries = entry == MCX_ENTRY_GOMP_parallel ? &gomp : &kmp;
+    *queries = (struct queries){(int (*)(void))find(runtime, "omp_get_thread_num"),
+                                (int (*)(void))find(runtime, "omp_get_num_threads"),
+                                (__typeof__(kmp.invoke))find(runtime, "__kmp_invoke_microtask")};
+    return queries->member && queries->team && (queries == &gomp || queries->invoke);
+}
+
+void mcx_openmp_start(void)
+{
+    if (static_gomp || static_kmp)
+        mcx_lose(MCX_LOSS_PARALLEL);
 }

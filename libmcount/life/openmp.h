@@ -1,14 +1,17 @@
-// Binds the loaded objects' calls to libgomp or libomp to the stand-ins in openmp_calls.c.
-//
-// Exporting those names would do it too, but a linker would then drop the OpenMP runtime as not
-// needed, and a plugin with its own would be sent to another's.
+// What binding must know of the stand-ins for libgomp and libomp. For standins.c only.
 #ifndef MCX_OPENMP_H
 #define MCX_OPENMP_H
 
-// From a profiled module's constructor, when the loader has finished with every object.
-void mcx_openmp_bind(void);
+#include "libmcount/code/imports.h"
+#include "libmcount/life/standins.h"
 
-// From any thread, for objects that have been loaded since. Does nothing before the first binding.
-void mcx_openmp_review(void);
+bool mcx_openmp_starts_region(enum mcx_standin entry);
+
+// Whether the stand-in can go on to this object's function. One that starts a region needs more of
+// the same OpenMP runtime, and takes note of that.
+bool mcx_openmp_accept(enum mcx_standin entry, const struct mcx_object *runtime);
+
+// At start-up: records a loss if an OpenMP runtime is linked into this module, and has no imports.
+void mcx_openmp_start(void);
 
 #endif

@@ -11,6 +11,8 @@
 #include "libmcount/life/checkpoints.h"
 #include "libmcount/life/endings.h"
 #include "libmcount/life/fork.h"
+#include "libmcount/life/openmp.h"
+#include "libmcount/life/standins.h"
 #include "libmcount/life/threads.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/output/history.h"
@@ -40,6 +42,7 @@ void mcx_start(void)
     mcx_sampler_prepare();
     mcx_endings_start();
     mcx_fork_start();
+    mcx_openmp_start();
 
     mcx_local_start(&mcx_arrivals);
     mcx_functions_set_redirecting(true);
@@ -61,4 +64,5 @@ void mcx_start(void)
 __attribute__((constructor)) static void start_with_library(void)
 {
     mcx_start();
+    mcx_standins_bind(true);
 }

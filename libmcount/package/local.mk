@@ -12,10 +12,10 @@ whole = -Wl,--whole-archive
 not_whole = -Wl,--no-whole-archive
 
 # Frames may still return through its stubs after a plugin is closed, so it is never unloaded.
-libmcount/libmcountx.so.1: libmcount/libcore.a libmcount/libshims.a $(exports)
+libmcount/libmcountx.so.1: libmcount/libcore.a libmcount/libshared.a $(exports)
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,libmcountx.so.1 \
 		-Wl,-z,now,-z,nodelete,-z,defs -Wl,--version-script,$(srcdir)/$(exports) \
-		$(whole) libmcount/libcore.a libmcount/libshims.a $(not_whole) $(LIBS)
+		$(whole) libmcount/libcore.a libmcount/libshared.a $(not_whole) $(LIBS)
 
 # One member, so that a static link gets all of the runtime's stand-ins for libc's functions.
 libmcount/libmcountx_runtime.a: libmcount/libcore.a libmcount/libstatic.a

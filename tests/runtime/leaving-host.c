@@ -17,5 +17,8 @@ int main(int argc, char **argv)
         _exit(5);
     if (strcmp(argv[2], "exec") == 0)
         execlp("sh", "sh", "-c", "exit 5", (char *)NULL);
-    syscall(SYS_exit_group, 5);
+    if (strcmp(argv[2], "syscall") == 0)
+        syscall(SYS_exit_group, 5);
+    // No import leads to this, so it is as unseen as the instruction itself.
+    ((long (*)(long, ...))dlsym(RTLD_DEFAULT, "syscall"))(SYS_exit_group, 5);
 }

@@ -1,4 +1,4 @@
-// aarch64: what the hooks and the shims share.
+// aarch64: what the hooks and the stand-ins share.
 #include "libmcount/hooks/layout.h"
 
 // As hints, these do nothing on a CPU that lacks them, and any assembler takes them.
@@ -37,27 +37,27 @@
     .cfi_restore_state
 .endm
 
-// The shims are entered by an ordinary call, with no argument in a vector register.
-.macro SHIM name, index
-    .weak \name
+// The stand-ins are entered by an ordinary call, with no argument in a vector register.
+.macro STANDIN name, index
     .type \name, %function
 \name:
     .cfi_startproc
     BTI_C
-    SAVE x0, x1
-    SAVE x2, x3
-    SAVE x4, x5
     SAVE x6, x7
+    SAVE x4, x5
+    SAVE x2, x3
+    SAVE x0, x1
     OPEN_C_FRAME 4
     add x1, sp, 8
     mov w2, \index
-    bl mcx_shim
+    add x3, sp, 48
+    bl mcx_before_jump
     mov x16, x0
     CLOSE_C_FRAME
-    RESTORE x6, x7
-    RESTORE x4, x5
-    RESTORE x2, x3
     RESTORE x0, x1
+    RESTORE x2, x3
+    RESTORE x4, x5
+    RESTORE x6, x7
     br x16
     END \name
 .endm

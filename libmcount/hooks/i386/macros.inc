@@ -1,4 +1,4 @@
-// i386: what the hooks and the shims share.
+// i386: what the hooks and the stand-ins share.
 #include "libmcount/hooks/layout.h"
 
 .macro SAVE registers:vararg
@@ -17,10 +17,10 @@
     .endr
 .endm
 
-// Calls function(the caller's registers, %edx, \third) on an aligned stack, once \saved registers
+// Calls function(the caller's registers, %edx, \third, \fourth) on an aligned stack, once \saved registers
 // have been pushed. Changes %eax, %ecx and %edx. The x87 and vector registers need no saving: the
 // runtime is compiled not to use them.
-.macro CALL_C function, saved, third=$0
+.macro CALL_C function, saved, third=$0, fourth=$0
     .cfi_remember_state
     SAVE ebp
     mov %esp, %ebp
@@ -32,7 +32,7 @@
     push %eax                           // sp
     push -4(%eax)                       // pc
     mov %esp, %eax
-    push $0
+    push \fourth
     push \third
     push %edx
     push %eax
@@ -41,16 +41,15 @@
     .cfi_restore_state
 .endm
 
-// The shims are entered by an ordinary call, with every argument on the stack.
-.macro SHIM name, index
-    .hidden mcx_shim
-    .weak \name
+// The stand-ins are entered by an ordinary call, with every argument on the stack.
+.macro STANDIN name, index
     .type \name, @function
 \name:
     .cfi_startproc
     endbr32
     mov %esp, %edx
-    CALL_C mcx_shim, 0, $\index
+    lea 4(%esp), %ecx
+    CALL_C mcx_before_jump, 0, $\index, %ecx
     jmp *%eax
     END \name
 .endm

@@ -1,4 +1,4 @@
-// x86-64: what the hooks and the shims share.
+// x86-64: what the hooks and the stand-ins share.
 #include "libmcount/hooks/layout.h"
 
 .macro SAVE registers:vararg
@@ -47,9 +47,8 @@
     .cfi_restore rbp
 .endm
 
-// The shims are entered by a call, with the argument registers live.
-.macro SHIM name, index
-    .weak \name
+// The stand-ins are entered by a call, with the argument registers live.
+.macro STANDIN name, index
     .type \name, @function
 \name:
     .cfi_startproc
@@ -57,7 +56,8 @@
     OPEN_C_FRAME
     lea 8(%rbp), %rsi
     mov $\index, %edx
-    call mcx_shim
+    lea -40(%rbp), %rcx                 // %rdi, %rsi and %rdx, as saved
+    call mcx_before_jump
     mov %rax, SAVED_R11
     CLOSE_C_FRAME
     jmp *%r11

@@ -5,7 +5,7 @@
 
 #include "gmon/profile.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/life/shims_next.h"
+#include "libmcount/life/standins.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/recovery.h"
 #include "libmcount/track/stack.h"
@@ -17,33 +17,10 @@ enum { SHORTEST_WAIT_NS = 3000 };
 
 typedef long function(long, long, long, long, long, long);
 
-enum {
-#define MCX_BLOCKING(name) INDEX_##name,
-#include "libmcount/life/shims_blocking.def"
-#undef MCX_BLOCKING
-    INDEX_pthread_mutex_lock,
-    INDEXES
-};
-
-static const char *const names[INDEXES] = {
-#define MCX_BLOCKING(name) #name,
-#include "libmcount/life/shims_blocking.def"
-#undef MCX_BLOCKING
-    "pthread_mutex_lock"};
-
-static function *targets[INDEXES];
-
-// Another library's constructor may come first.
-static function *target(size_t index)
-{
-    return targets[index] ? targets[index] : (function *)mcx_next_definition(names[index]);
-}
-
-__attribute__((constructor)) static void find_targets(void)
-{
-    for (size_t i = 0; i < INDEXES; i++)
-        targets[i] = target(i);
-}
+static const char *const names[MCX_ENTRIES] = {
+#define MCX_WAIT(name, shown) [MCX_ENTRY_##name] = (shown),
+#include "libmcount/life/standins.def"
+    [MCX_ENTRY_pthread_mutex_lock] = "pthread_mutex_lock"};
 
 static MCX_NOINLINE void note_long_call(struct mcx_thread *thread, const char *name, uint64_t start)
 {
@@ -65,37 +42,37 @@ static MCX_NOINLINE void note_long_call(struct mcx_thread *thread, const char *n
     mcx_stack_finish(thread);
 }
 
-static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f, size_t index)
+static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f,
+                              enum mcx_standin entry)
 {
+    function *const target = (function *)mcx_targets[entry];
     struct mcx_thread *thread = mcx_locator.local ? mcx_local.thread : NULL;
     if (!thread)
-        return target(index)(a, b, c, d, e, f);
+        return target(a, b, c, d, e, f);
     const uint64_t start = mcx_timer_read();
-    mcx_waiting_in_call(thread, names[index], start, NULL);
-    const long result = target(index)(a, b, c, d, e, f);
+    mcx_waiting_in_call(thread, names[entry], start, NULL);
+    const long result = target(a, b, c, d, e, f);
     // A signal handler may have forked meanwhile, or made such a call of its own.
     if (mcx_timer_read() - start > mcx_ticks_from_ns(SHORTEST_WAIT_NS) &&
         thread == mcx_thread_peek()) {
-        mcx_waiting_in_call(thread, names[index], start, NULL);
-        note_long_call(thread, names[index], start);
+        mcx_waiting_in_call(thread, names[entry], start, NULL);
+        note_long_call(thread, names[entry], start);
     }
     mcx_waiting_in_call(thread, NULL, 0, NULL);
     return result;
 }
 
-#define MCX_BLOCKING(name)                                                                         \
-    MCX_EXPORT_WEAK long wrap_##name(long, long, long, long, long, long) __asm__(#name);           \
-    long wrap_##name(long a, long b, long c, long d, long e, long f)                               \
+#define MCX_WAIT(name, shown)                                                                      \
+    MCX_DEFINE_STANDIN(long, name, (long a, long b, long c, long d, long e, long f))               \
     {                                                                                              \
-        return wrap(a, b, c, d, e, f, INDEX_##name);                                               \
+        return wrap(a, b, c, d, e, f, MCX_ENTRY_##name);                                           \
     }
-#include "libmcount/life/shims_blocking.def"
+#include "libmcount/life/standins.def"
 
 // Taking a free lock costs less than reading the timer.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
-MCX_EXPORT_WEAK int pthread_mutex_lock(pthread_mutex_t *mutex)
+MCX_DEFINE_STANDIN(int, pthread_mutex_lock, (pthread_mutex_t * mutex))
 {
     if (MCX_UNLIKELY(__atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED)))
-        return (int)wrap((long)mutex, 0, 0, 0, 0, 0, INDEX_pthread_mutex_lock);
-    return ((int (*)(pthread_mutex_t *))(void (*)(void))target(INDEX_pthread_mutex_lock))(mutex);
+        return (int)wrap((long)mutex, 0, 0, 0, 0, 0, MCX_ENTRY_pthread_mutex_lock);
+    return MCX_TARGET(pthread_mutex_lock)(mutex);
 }
