@@ -50,7 +50,6 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/code/stub_layout.h \
 	libmcount/code/stubs.c libmcount/code/stubs.h \
 	libmcount/code/symbol_table.c libmcount/code/symbol_table.h \
-	libmcount/code/unwinders.c libmcount/code/unwinders.h \
 	libmcount/records/calls.c libmcount/records/calls.h \
 	libmcount/records/counter_layout.h \
 	libmcount/records/counter_table.c libmcount/records/counter_table.h \
@@ -111,7 +110,8 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/life/standins.c libmcount/life/standins.def libmcount/life/standins.h \
 	libmcount/life/standins_entry.S libmcount/life/standins_jump.c libmcount/life/standins_wait.c \
 	libmcount/life/start.c libmcount/life/start.h \
-	libmcount/life/threads.c libmcount/life/threads.h
+	libmcount/life/threads.c libmcount/life/threads.h \
+	libmcount/life/walkers.c libmcount/life/walkers.h
 
 include libmcount/output/local.mk
 

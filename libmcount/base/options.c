@@ -12,8 +12,7 @@
 static struct mcx_options settings = {.redirect = MCX_UNSET, .checkpoints = MCX_UNSET};
 const struct mcx_options *const mcx_options = &settings;
 
-// NULL if unset or empty. Not getenv, which a program may replace.
-static const char *variable(const char *name)
+const char *mcx_variable(const char *name)
 {
     for (char **entry = environ; entry && *entry; entry++) {
         const char *rest = mcx_after(*entry, name);
@@ -37,7 +36,7 @@ static void reject(const char *name, const char *value, const char *expected)
 // The index of the variable's value among `words`, or -1.
 static int choice(const char *name, const char *const *words, size_t count)
 {
-    const char *value = variable(name);
+    const char *value = mcx_variable(name);
     if (!value)
         return -1;
     char buffer[160];
@@ -74,7 +73,7 @@ static int number(const char *text)
 // Seconds, perhaps with a fraction.
 static void read_interval(void)
 {
-    const char *value = variable("MCOUNTX_INTERVAL"), *at = value;
+    const char *value = mcx_variable("MCOUNTX_INTERVAL"), *at = value;
     if (!value)
         return;
     uint64_t ns = 0, unit = 1000000000;
@@ -98,7 +97,7 @@ static int dump_signal(void)
     } signals[] = {{"USR1", SIGUSR1}, {"USR2", SIGUSR2},   {"HUP", SIGHUP},   {"INT", SIGINT},
                    {"QUIT", SIGQUIT}, {"TERM", SIGTERM},   {"ALRM", SIGALRM}, {"PROF", SIGPROF},
                    {"URG", SIGURG},   {"WINCH", SIGWINCH}, {"PWR", SIGPWR},   {"XCPU", SIGXCPU}};
-    const char *value = variable("MCOUNTX_DUMP_SIGNAL");
+    const char *value = mcx_variable("MCOUNTX_DUMP_SIGNAL");
     if (!value)
         return 0;
     const char *name = mcx_after(value, "SIG") ? mcx_after(value, "SIG") : value;
@@ -113,7 +112,7 @@ static int dump_signal(void)
 
 static const char *output(void)
 {
-    const char *value = variable("MCOUNTX_OUTPUT");
+    const char *value = mcx_variable("MCOUNTX_OUTPUT");
     for (const char *at = value; at && *at; at++) {
         if (*at == '%' && *++at != 'p' && *at != '%') {
             reject("MCOUNTX_OUTPUT", value, "%p for the process id, and %% for a percent sign");
@@ -140,24 +139,24 @@ static const struct launcher {
 // A batch script is task 0 too, however many tasks its job has. Only a step has ranks.
 static bool is_alone_in_slurm(void)
 {
-    int tasks = number(variable("SLURM_STEP_NUM_TASKS"));
-    if (tasks < 0 && number(variable("SLURM_STEP_ID")) >= 0)
-        tasks = number(variable("SLURM_NTASKS"));
-    return number(variable("SLURM_PROCID")) == 0 && tasks <= 1;
+    int tasks = number(mcx_variable("SLURM_STEP_NUM_TASKS"));
+    if (tasks < 0 && number(mcx_variable("SLURM_STEP_ID")) >= 0)
+        tasks = number(mcx_variable("SLURM_NTASKS"));
+    return number(mcx_variable("SLURM_PROCID")) == 0 && tasks <= 1;
 }
 
 static void read_rank(void)
 {
     const struct launcher *it = launchers, *slurm = launchers + MCX_COUNT_OF(launchers) - 1;
-    while (it < slurm && number(variable(it->rank)) < 0)
+    while (it < slurm && number(mcx_variable(it->rank)) < 0)
         it++;
-    if (number(variable(it->rank)) < 0 || (it == slurm && is_alone_in_slurm()))
+    if (number(mcx_variable(it->rank)) < 0 || (it == slurm && is_alone_in_slurm()))
         return;
-    settings.rank_plus_one = (unsigned)number(variable(it->rank)) + 1;
-    const int size = it->size ? number(variable(it->size)) : 0;
+    settings.rank_plus_one = (unsigned)number(mcx_variable(it->rank)) + 1;
+    const int size = it->size ? number(mcx_variable(it->size)) : 0;
     settings.ranks = size >= (int)settings.rank_plus_one ? (unsigned)size : 0;
-    for (size_t i = 0; i < MCX_COUNT_OF(it->job) && it->job[i] && variable(it->job[i]); i++) {
-        const char *name = variable(it->job[i]);
+    for (size_t i = 0; i < MCX_COUNT_OF(it->job) && it->job[i] && mcx_variable(it->job[i]); i++) {
+        const char *name = mcx_variable(it->job[i]);
         settings.job = mcx_mix(settings.job, mcx_hash_bytes(name, mcx_length(name))) | 1;
     }
 }
@@ -187,7 +186,7 @@ void mcx_options_drop_lines(void)
 
 void mcx_options_read_prefix(void)
 {
-    const char *prefix = getauxval(AT_SECURE) ? NULL : variable("GMON_OUT_PREFIX");
+    const char *prefix = getauxval(AT_SECURE) ? NULL : mcx_variable("GMON_OUT_PREFIX");
     if (prefix && !(settings.output_prefix && mcx_same(prefix, settings.output_prefix)))
         settings.output_prefix = keep(prefix);
 }
@@ -200,7 +199,7 @@ void mcx_options_read(void)
     options->output = keep(output());
     mcx_options_read_prefix();
     read_rank();
-    options->exclude = keep(variable("MCOUNTX_EXCLUDE"));
+    options->exclude = keep(mcx_variable("MCOUNTX_EXCLUDE"));
     options->wall = CHOICE("MCOUNTX_CLOCK", "cpu", "wall") == 1;
     read_event();
 

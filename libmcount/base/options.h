@@ -34,6 +34,9 @@ struct mcx_options {
 
 extern const struct mcx_options *const mcx_options MCX_HIDDEN;
 
+// An environment variable, or NULL if it is unset or empty. A program may replace getenv.
+const char *mcx_variable(const char *name);
+
 // Says what is wrong with each bad value, and uses the default for it.
 void mcx_options_read(void);
 

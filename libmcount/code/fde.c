@@ -53,7 +53,7 @@ static unsigned read_common_part(const struct mcx_contents *contents, struct mcx
     fde->code_unit = (int16_t)mcx_cursor_uleb(common);
     fde->data_unit = (int16_t)mcx_cursor_sleb(common);
     fde->return_column = (uint8_t)mcx_cursor_uint(common, 1);
-    fde->signal_frame = false;
+    fde->signal_frame = fde->goes_by_frame = false;
     *has_extra_data = letters[0] == 'z';
     if (!*has_extra_data)
         return WORD;
@@ -61,7 +61,10 @@ static unsigned read_common_part(const struct mcx_contents *contents, struct mcx
     unsigned encoding = WORD;
     uint64_t size = mcx_cursor_uleb(common);
     const uint8_t *data = common->at;
+    bool has_routine = false, has_routine_data = false;
     for (letters++; *letters; letters++) {
+        has_routine |= *letters == 'P';
+        has_routine_data |= *letters == 'L';
         if (*letters == 'R')
             encoding = (unsigned)mcx_cursor_uint(common, 1);
         else if (*letters == 'P')
@@ -71,6 +74,7 @@ static unsigned read_common_part(const struct mcx_contents *contents, struct mcx
         else if (*letters == 'S')
             fde->signal_frame = true;
     }
+    fde->goes_by_frame = has_routine && !has_routine_data;
     mcx_cursor_take(common, size - (uint64_t)(common->at - data));
     return encoding;
 }

@@ -27,6 +27,7 @@ struct mcx_fde {
     int16_t data_unit;
     uint8_t return_column;
     bool signal_frame;
+    bool goes_by_frame; // it has a personality routine, but no data for that to go by
 };
 
 static inline struct mcx_cursor mcx_cursor_in_memory(uintptr_t address, size_t size)

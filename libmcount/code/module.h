@@ -38,7 +38,6 @@ struct mcx_module {
     // Each is worked out once, by the file of that name.
     const struct mcx_exclusions *exclusions;
     const struct mcx_symbol_table *symbol_table;
-    const struct mcx_unwinder_calls *unwinders;
 };
 
 // Fills in a module whose `bias` and `contents.permanent` are set. False if it has gone already.

@@ -50,6 +50,18 @@ static bool checks_return(struct mcx_module *caller, bool running, uintptr_t tar
     return code && mcx_arch_checks_return(code, size);
 }
 
+// An interpreter's personality routine, such as LuaJIT's, finds its state by the CFA, which libgcc
+// gets wrong next to a stub. Code that is made at run time may do so too, or look up its own return
+// addresses.
+static MCX_NOINLINE bool would_notice(const struct mcx_module *caller, uintptr_t target)
+{
+    struct mcx_fde fde;
+    if (caller)
+        return mcx_fde_find(&caller->unwind, target - 1, &fde) && fde.goes_by_frame;
+    return !mcx_arch_is_signal_return(target, mcx_copy_code) &&
+           mcx_sys_readable(target & -sizeof(int));
+}
+
 // Calls that are near each other are often first made together, and so find their buckets cached.
 static uint32_t *bucket_for(uintptr_t target, const struct mcx_function *function)
 {
@@ -66,7 +78,8 @@ mcx_short_stub mcx_stub_for(uintptr_t target, const struct mcx_function *functio
 
     const bool local = mcx_range_holds(function->module->range, target, 1);
     struct mcx_module *caller = local ? function->module : mcx_module_at(target);
-    if (!mcx_arch_can_redirect() || (caller && checks_return(caller, local, target))) {
+    if (!mcx_arch_can_redirect() || (caller && checks_return(caller, local, target)) ||
+        would_notice(caller, target)) {
         mcx_lose(MCX_LOSS_REDIRECTION);
         return 0;
     }

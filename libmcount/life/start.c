@@ -14,16 +14,16 @@
 #include "libmcount/life/openmp.h"
 #include "libmcount/life/standins.h"
 #include "libmcount/life/threads.h"
+#include "libmcount/life/walkers.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/naming.h"
 #include "libmcount/sampling/sampler.h"
 #include "libmcount/track/stack.h"
 
-// Sanitizers walk frame pointers, and would find stubs in place of callers.
 static bool should_redirect(void)
 {
-    return mcx_options->redirect == MCX_UNSET ? !mcx_has_sanitizer()
+    return mcx_options->redirect == MCX_UNSET ? !mcx_frame_pointers_are_walked()
                                               : mcx_options->redirect == MCX_ON;
 }
 
