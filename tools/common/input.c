@@ -17,17 +17,24 @@
 // Far above any real profile. The readers need a small multiple of a file's size.
 #define PROFILE_SIZE_LIMIT (UINT64_C(1) << 30)
 
-bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_error *error)
+static bool read_part(struct mcx_profile *profile, const char *path, bool head_only,
+                      struct mcx_error *error)
 {
     struct file file;
     if (!file_open(&file, path, PROFILE_SIZE_LIMIT, error))
         return false;
-    bool read =
-        mcx_companion_read(profile, file.bytes, file.size, error) && is_possible(profile, error);
+    bool read = (head_only ? mcx_companion_read_head : mcx_companion_read)(profile, file.bytes,
+                                                                           file.size, error) &&
+                is_possible(profile, error);
     if (!read)
         mcx_profile_free(profile);
     file_close(&file);
     return read || mcx_fail(error, "%s: %s", path, error->message);
+}
+
+bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_error *error)
+{
+    return read_part(profile, path, false, error);
 }
 
 // `gprof -s` leaves no seam, and may keep the first file's header.
@@ -83,7 +90,7 @@ static enum companion_state try_companion(struct input *input, const char *path,
         mcx_fail(error, "there is no %s", path);
         return COMPANION_ABSENT;
     }
-    if (!read_companion(profile, path, error))
+    if (!read_part(profile, path, input->head_only, error))
         return COMPANION_UNREADABLE;
     size_t module = module_with_suffix(profile, suffix);
     bool same_run = profile->run.id == input->gmon.run_id;
@@ -133,18 +140,31 @@ char *gmon_from_companion(struct mcx_gmon *gmon, const struct input *input)
     return made.bytes;
 }
 
-static bool is_from_other_write(const char *path, uint64_t id)
+// False if there is no such file.
+static bool read_id(const char *gmon, uint64_t *id)
 {
     enum { ID_OFFSET = 12 };
     struct file file;
     struct mcx_error ignored;
-    if (!file_open(&file, path, PROFILE_SIZE_LIMIT, &ignored))
+    if (!file_open(&file, gmon, PROFILE_SIZE_LIMIT, &ignored))
         return false;
     struct mcx_cursor header = mcx_cursor_over(file.bytes, file.size, false);
     mcx_cursor_take(&header, ID_OFFSET);
-    bool other = mcx_cursor_uint(&header, 8) != id;
+    *id = mcx_cursor_uint(&header, 8);
     file_close(&file);
-    return other;
+    return true;
+}
+
+bool read_own_head(struct mcx_profile *head, const char *gmon)
+{
+    struct input input = {.gmon_path = (char *)gmon};
+    struct mcx_error ignored;
+    char *path = xformat("%s" MCX_COMPANION_SUFFIX, gmon);
+    read_id(gmon, &input.gmon.run_id);
+    bool own = read_part(head, path, true, &ignored) &&
+               (head->run.id == input.gmon.run_id || find_mismatch(&input, &head->run, false));
+    free(path);
+    return own;
 }
 
 static void look_at_neighbours(struct input *input)
@@ -155,8 +175,9 @@ static void look_at_neighbours(struct input *input)
     for (size_t i = 1; !input->module && !input->stale_path && i < profile->module_count; i++) {
         char *suffix = gprof_file_suffix(profile, i);
         char *path = xformat("%s%s", name, suffix);
-        if (profile->modules[i].flags & MCX_MODULE_PROFILED &&
-            is_from_other_write(path, profile->run.id))
+        uint64_t id;
+        if (profile->modules[i].flags & MCX_MODULE_PROFILED && read_id(path, &id) &&
+            id != profile->run.id)
             input->stale_path = xstrdup(path);
         free(path);
         free(suffix);
@@ -164,7 +185,7 @@ static void look_at_neighbours(struct input *input)
     struct mcx_profile other = {0};
     struct mcx_error ignored;
     char *path = xformat("%s" MCX_CHECKPOINT_SUFFIX MCX_COMPANION_SUFFIX, name);
-    if (read_companion(&other, path, &ignored) && mcx_is_write_of(&other.run, profile->run.id) &&
+    if (read_part(&other, path, true, &ignored) && mcx_is_write_of(&other.run, profile->run.id) &&
         mcx_written_after(&other.run, &profile->run))
         input->newer_path = xformat("%s" MCX_CHECKPOINT_SUFFIX, name);
     mcx_profile_free(&other);
@@ -182,9 +203,9 @@ static bool open_gmon(struct input *input, const char *path, struct mcx_error *e
            mcx_fail(error, "%s: %s", path, error->message);
 }
 
-bool input_open(struct input *input, const char *program, const char *gmon, struct mcx_error *error)
+static bool open_files(struct input *input, const char *program, const char *gmon,
+                       struct mcx_error *error)
 {
-    *input = (struct input){0};
     input->has_program = program ? binary_open(&input->program, program, &input->program_error)
                                  : mcx_fail(&input->program_error, "no program was named");
     // gmon.out is read first, so that a running program's companion is never the older of the two.
@@ -209,6 +230,18 @@ bool input_open(struct input *input, const char *program, const char *gmon, stru
     else if (input->companion_state == COMPANION_MATCHES)
         look_at_neighbours(input);
     return usable;
+}
+
+bool input_open(struct input *input, const char *program, const char *gmon, struct mcx_error *error)
+{
+    *input = (struct input){0};
+    return open_files(input, program, gmon, error);
+}
+
+bool input_open_head(struct input *input, const char *gmon, struct mcx_error *error)
+{
+    *input = (struct input){.head_only = true};
+    return open_files(input, NULL, gmon, error);
 }
 
 void input_close(struct input *input)

@@ -15,6 +15,7 @@ enum companion_state {
 };
 
 struct input {
+    bool head_only;
     bool has_program;
     struct binary program;
     struct mcx_error program_error; // unless has_program
@@ -47,6 +48,12 @@ void input_close(struct input *input);
 
 // Reads the gmon.out that the input's companion implies. Returns its bytes, for the caller to free.
 char *gmon_from_companion(struct mcx_gmon *gmon, const struct input *input);
+
+// As input_open with no program, but quicker: the companion has only its run, strings and modules.
+bool input_open_head(struct input *input, const char *gmon, struct mcx_error *error);
+
+// Reads as much of the companion of `gmon`. False if there is none, or `gmon` is another run's.
+bool read_own_head(struct mcx_profile *head, const char *gmon);
 
 // A companion file alone. The message starts with the path.
 bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_error *error);

@@ -8,6 +8,7 @@ tools_common_libtools_a_SOURCES = \
 	tools/common/binary.c tools/common/binary.h \
 	tools/common/clock.h \
 	tools/common/demangle.c tools/common/demangle.h \
+	tools/common/family.c tools/common/family.h \
 	tools/common/file.c tools/common/file.h \
 	tools/common/filter.c tools/common/filter.h \
 	tools/common/gprof_file.c tools/common/gprof_file.h \
@@ -20,5 +21,4 @@ tools_common_libtools_a_SOURCES = \
 	tools/common/short_name.c tools/common/short_name.h \
 	tools/common/symbols.c tools/common/symbols.h \
 	tools/common/terminal.c tools/common/terminal.h \
-	tools/common/utf8.c tools/common/utf8.h \
-	tools/common/written.c tools/common/written.h
+	tools/common/utf8.c tools/common/utf8.h

@@ -13,7 +13,6 @@
 
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
-#include "tools/common/written.h"
 
 static bool is_runnable(const char *path)
 {
@@ -116,17 +115,47 @@ static int supervise(struct run *run, char *const argv[], int output)
     return failure;
 }
 
+// Files are stamped by a clock that moves once a kernel tick, so wait for it to pass the present.
+static uint64_t next_file_time(void)
+{
+    for (uint64_t now = clock_ns(CLOCK_REALTIME);
+         clock_ns(CLOCK_REALTIME_COARSE) <= now && clock_ns(CLOCK_REALTIME) >= now;)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    return clock_ns(CLOCK_REALTIME_COARSE);
+}
+
+// Our runtime's profiles say when they began. glibc's has only its name and its file's time.
+static char *find_profile(struct run *run, uint64_t since_ns)
+{
+    family_started(&run->family, since_ns, (uint64_t)run->pid);
+    const struct member *own = run->family.members;
+    for (size_t i = 0; i < run->family.count; i++)
+        own = run->family.members[i].run.pid == (uint64_t)run->pid ? &run->family.members[i] : own;
+    if (run->family.count)
+        return xstrdup(own->gmon);
+    const char *prefix = getenv("GMON_OUT_PREFIX");
+    char *path = prefix ? xformat("%s.%ld", prefix, (long)run->pid) : xstrdup("gmon.out");
+    struct stat status;
+    // Some file systems keep whole seconds.
+    if (stat(path, &status) == 0 &&
+        timespec_ns(status.st_mtim) >=
+            since_ns - (status.st_mtim.tv_nsec ? 0 : since_ns % NS_PER_SECOND))
+        return path;
+    free(path);
+    return NULL;
+}
+
 bool run_program(struct run *run, char *const argv[], int output, struct mcx_error *error)
 {
     *run = (struct run){.program = find_program(argv[0])};
     (void)fflush(NULL);
-    struct timespec since = written_mark();
+    uint64_t since_ns = next_file_time();
     int failure = supervise(run, argv, output);
     if (failure) {
         run_free(run);
         return mcx_fail(error, "cannot run %s: %s", argv[0], strerror(failure));
     }
-    run->gmon_path = written_profile(run->pid, since);
+    run->gmon_path = find_profile(run, since_ns);
     return true;
 }
 
@@ -134,5 +163,6 @@ void run_free(struct run *run)
 {
     free(run->program);
     free(run->gmon_path);
+    family_free(&run->family);
     *run = (struct run){0};
 }

@@ -7,10 +7,12 @@
 #include <sys/types.h>
 
 #include "gmon/error.h"
+#include "tools/common/family.h"
 
 struct run {
-    char *program;   // the file that was run
-    char *gmon_path; // the profile that this run wrote, or NULL: an older file never counts
+    char *program;        // the file that was run
+    char *gmon_path;      // the profile that this run wrote, or NULL: an older file never counts
+    struct family family; // that profile and the others of the run, unless glibc wrote it
     pid_t pid;
     int exit_status;          // unless a signal ended it
     int signal;               // or 0

@@ -30,6 +30,7 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/load/places.c tools/report/load/places.h \
 	tools/report/load/ranks.c tools/report/load/ranks.h \
 	tools/report/load/runs.c tools/report/load/runs.h \
+	tools/report/load/sources.c tools/report/load/sources.h \
 	tools/report/sum/advice.c tools/report/sum/advice.h \
 	tools/report/sum/calls.c \
 	tools/report/sum/diff.c tools/report/sum/diff.h \
@@ -54,6 +55,7 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/text/lines.c \
 	tools/report/text/parallel.c \
 	tools/report/text/printer.c tools/report/text/printer.h \
+	tools/report/text/processes.c \
 	tools/report/text/ranks.c \
 	tools/report/text/slow.c \
 	tools/report/text/text.c tools/report/text/text.h \

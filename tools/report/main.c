@@ -77,10 +77,14 @@ static bool run_command(struct options *options)
     if (!run.gmon_path)
         die("%s wrote no profile (%s)", run.program,
             run.signal ? "set MCOUNTX_CATCH_SIGNALS=1" : "build it with -pg, and -lmcountx");
-    // The command may be a script, or a launcher, that ran the program.
-    if (file_starts_with(run.program, ELFMAG))
+    for (size_t i = 0; i < run.family.count; i++)
+        TABLE_APPEND(options->input.gmons, intern(run.family.members[i].gmon));
+    // glibc's profile does not name its program. The command may be a script that ran it.
+    if (run.family.count == 0 && file_starts_with(run.program, ELFMAG))
         options->input.program = intern(run.program);
-    TABLE_APPEND(options->input.gmons, intern(run.gmon_path));
+    if (run.family.count == 0)
+        TABLE_APPEND(options->input.gmons, intern(run.gmon_path));
+    options->input.one_run = true;
     bool succeeded = !run.signal && !run.exit_status;
     run_free(&run);
     return succeeded;
@@ -102,10 +106,7 @@ static void write_report(const struct options *options, struct analysis *it,
     if (options->format == FORMAT_CHROME || options->views & 1U << VIEW_SLOW)
         require_slow_calls(&it->model,
                            options->format == FORMAT_CHROME ? "the chrome format" : "--slow");
-    if (it->model.job.ranks.count > 0 && it->model.slow_calls.count > 0 &&
-        (options->format == FORMAT_CHROME || options->format == FORMAT_HTML ||
-         options->views & 1U << VIEW_SLOW))
-        model_note(&it->model, "Slow calls are those of the lowest rank alone.");
+
     struct document document = {.report = &it->report,
                                 .views = options->views,
                                 .limit = options->limit,

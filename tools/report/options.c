@@ -22,12 +22,14 @@ static const char usage[] =
     "Usage: mcountx-report [OPTION...] [PROGRAM [GMON...]]\n"
     "       mcountx-report [OPTION...] --run PROGRAM [ARGUMENT...]\n"
     "       mcountx-report [OPTION...] --watch [PROGRAM [GMON]]\n"
-    "Shows where a program's time went. GMON defaults to gmon.out; several are merged.\n"
+    "Shows where a program's time went. Several GMONs are merged; the default is the latest "
+    "run's.\n"
     "\n"
     "Views (without any, an overview):\n"
     "      --flat              functions, by their own time\n"
     "      --tree              call paths, with measured totals\n"
     "      --callers           each function's callers and callees\n"
+    "      --processes         the run's processes, under their titles\n"
     "      --threads           threads, and their hottest functions\n"
     "      --waits             where threads block, and in which call\n"
     "      --slow              calls that took far longer than usual, and why\n"
@@ -43,6 +45,7 @@ static const char usage[] =
     "Selecting (patterns are globs, and each option may be repeated):\n"
     "      --focus=PATTERN     only the call paths through these functions\n"
     "      --hide=PATTERN      give these functions' time to their callers\n"
+    "      --process=PATTERN   only these processes, by id, title, program or 'rank N'\n"
     "      --thread=PATTERN    only these threads, by name or number\n"
     "      --no-inlined        hide inlined functions\n"
     "      --no-libraries      hide functions that have no hooks\n"
@@ -85,6 +88,7 @@ enum code {
     FOCUS = FIRST_VIEW + VIEWS,
     HIDE,
     THREAD,
+    PROCESS,
     NO_INLINED,
     NO_LIBRARIES,
     OVERHEAD,
@@ -110,6 +114,8 @@ static const struct option long_options[] = {
     {"flat", no_argument, NULL, FIRST_VIEW + VIEW_FLAT},
     {"tree", no_argument, NULL, FIRST_VIEW + VIEW_TREE},
     {"callers", no_argument, NULL, FIRST_VIEW + VIEW_CALLERS},
+    {"processes", no_argument, NULL, FIRST_VIEW + VIEW_PROCESSES},
+    {"process", required_argument, NULL, PROCESS},
     {"threads", no_argument, NULL, FIRST_VIEW + VIEW_THREADS},
     {"waits", no_argument, NULL, FIRST_VIEW + VIEW_WAITS},
     {"slow", no_argument, NULL, FIRST_VIEW + VIEW_SLOW},
@@ -279,6 +285,8 @@ static void apply_option(struct options *options, int code, const char *value)
         options->views |= 1U << (code - FIRST_VIEW);
         break;
     case FOCUS ... OVERHEAD:
+        if (code == PROCESS)
+            TABLE_APPEND(options->input.processes, value);
         apply_filter_option(&options->filter, code, value);
         break;
     case WATCH ... PID:
@@ -395,6 +403,8 @@ static void fill_in_defaults(struct options *options)
     if (options->format == FORMAT_HTML)
         options->input.definitions = DEFINE_ALL;
     options->baseline.lookup = options->input.lookup;
+    options->baseline.processes = options->input.processes;
+    options->baseline.runs_apart = options->input.runs_apart = options->baseline.gmons.count > 0;
 }
 
 void options_parse(struct options *options, int argc, char *argv[])
@@ -423,6 +433,7 @@ void options_parse(struct options *options, int argc, char *argv[])
 void options_free(struct options *options)
 {
     table_free(&options->input.gmons.any);
+    table_free(&options->input.processes.any);
     table_free(&options->baseline.gmons.any);
     table_free(&options->filter.focus.list.any);
     table_free(&options->filter.hide.list.any);

@@ -336,6 +336,7 @@ exports.parallel = async (user) => {
 
 exports.ranks = async (user) => {
   await user.open("ranks.html", "#tab=ranks&thread=2");
+  match((await user.rows("uneven"))[0], /^work\|least 390 ms \(rank 0\)/);
   await user.click("#ranks td.wide", "1");
   await user.reload();
   await user.shows(TOTAL, "1.90 s");

@@ -16,7 +16,7 @@ struct track {
 struct trace {
     struct json json;
     const struct report *report;
-    TABLE(uint64_t) pids; // by run
+    TABLE(uint64_t) pids; // by process
     TABLE(bool) taken;    // ids, by the process that they are in
     uint64_t spare_ids;
 };
@@ -49,19 +49,21 @@ static void put_name(struct json *json, const char *key, struct track track, con
     json_end_object(json);
 }
 
-static struct track start_track(struct trace *trace, size_t number, bool regions)
+static struct track start_track(struct trace *trace, const struct episode *episode, bool regions)
 {
+    const size_t number = episode->thread;
     const struct model *model = trace->report->model;
     const struct thread *thread = &model->threads.rows[number];
-    size_t row = table_find(&trace->pids.any, KEY(thread->run));
+    const struct process *process = &model->processes.rows[episode->process];
+    size_t row = table_find(&trace->pids.any, KEY(episode->process));
     if (row == NO_ROW) {
-        uint64_t pid = claim_id(trace, 0, model->runs.rows[thread->run].pid);
-        row = TABLE_ENSURE(trace->pids, KEY(thread->run), pid);
-        put_name(&trace->json, "process_name", (struct track){pid, 0},
-                 file_base_name(model->program));
+        uint64_t pid = claim_id(trace, 0, process->pid);
+        row = TABLE_ENSURE(trace->pids, KEY(episode->process), pid);
+        put_name(&trace->json, "process_name", (struct track){pid, 0}, process->title);
     }
     struct track track = {.pid = trace->pids.rows[row]};
-    track.tid = claim_id(trace, track.pid, regions ? 0 : thread->tid);
+    track.tid = claim_id(trace, track.pid,
+                         regions || thread->process != episode->process ? 0 : thread->tid);
     const char *name = *thread->name ? thread->name : intern_and_free(xformat("#%zu", number + 1));
     put_name(&trace->json, "thread_name", track,
              regions ? intern_and_free(xformat("%s: regions", name)) : name);
@@ -97,8 +99,8 @@ static void put_timeline(struct trace *trace, const struct timeline *timeline, b
     for (size_t i = 0; i < timeline->slices.count; i++) {
         const struct slice *slice = &timeline->slices.rows[i];
         const struct episode *episode = slice->episode;
-        if (i == 0 || episode->thread != slice[-1].episode->thread)
-            track = start_track(trace, episode->thread, regions);
+        if (i == 0 || !on_one_track(episode, slice[-1].episode))
+            track = start_track(trace, episode, regions);
         begin_event(
             json, "X",
             regions ? model->regions.rows[episode->subject].name

@@ -62,7 +62,8 @@ static void put_summary(struct json *json, const struct report *report)
     json_string(json, "program", model->program);
     json_string(json, "metric", metric_name(model));
     json_string(json, "unit", model_unit(model));
-    json_uint(json, "profiles", model->profiles);
+    json_uint(json, "profiles", model->processes.count);
+    json_uint(json, "runs", model->runs);
     json_bool(json, "estimated", model->estimated);
     json_uint(json, "total", report->total);
     json_uint_if(json, "selected_of", report->selection->narrowed, report->unfiltered_total);
@@ -71,7 +72,7 @@ static void put_summary(struct json *json, const struct report *report)
     put_unless(json, "wall_ns", model->wall_ns, 0);
     json_uint(json, "samples", model->samples);
     // A sum over only some of the profiles would mislead.
-    bool corrected = model->corrections.profiles == model->profiles;
+    bool corrected = model->corrections.profiles == model->processes.count;
     json_uint_if(json, "stretched_ns", corrected, model->corrections.stretched_ns);
     json_uint_if(json, "padded_ns", corrected, model->corrections.padded_ns);
     json_uint_if(json, "startup_ns", corrected, model->corrections.startup_ns);
@@ -176,11 +177,42 @@ static void put_call(struct json *json, const struct report *report, size_t row)
     json_bool(json, "estimated", call->estimated);
 }
 
+static void put_process(struct json *json, const struct report *report, size_t row)
+{
+    const struct process *process = &report->model->processes.rows[report->processes.rows[row]];
+    json_uint(json, "number", report->processes.rows[row] + 1);
+    json_uint(json, "pid", process->pid);
+    json_string(json, "title", process->title);
+    json_uint_if(json, "rank", process->rank, process->rank - 1);
+    json_uint(json, "run", process->run + 1);
+    put_unless(json, "epoch_ns", process->epoch_ns, 0);
+    json_uint(json, "start_ns", process->start_ns);
+    json_uint(json, "wall_ns", process->wall_ns);
+    json_uint(json, "total", process->total);
+    json_uint_if(json, "wait_ns", report->model->has_waits, process->wait);
+    put_function(json, "function", report, process->hottest);
+    json_bool(json, "idle", process->helper);
+    json_bool(json, "shares_threads", process->shares_threads);
+}
+
+static void put_stuck(struct json *json, const struct report *report, size_t row)
+{
+    const struct thread *thread = &report->model->threads.rows[report->stuck.rows[row]];
+    size_t path = thread->stuck_path;
+    json_uint(json, "thread", report->stuck.rows[row] + 1);
+    put_function(json, "function", report,
+                 path == NO_ROW ? NO_ROW : report->model->paths.rows[path].function);
+    put_unless(json, "context", path == NO_ROW ? NO_ROW : report->sum_of[path], NO_ROW);
+    json_string(json, "call", thread->stuck_call);
+    json_uint(json, "wait_ns", thread->stuck_ns);
+}
+
 static void put_thread(struct json *json, const struct report *report, size_t row)
 {
     const struct thread_sum *sum = &report->threads.rows[row];
     const struct thread *thread = &report->model->threads.rows[sum->thread];
     json_uint(json, "number", sum->thread + 1);
+    json_uint(json, "process", thread->process + 1);
     json_uint(json, "tid", thread->tid);
     json_string(json, "name", thread->name);
     json_uint(json, "threads", thread->threads);
@@ -256,6 +288,7 @@ static void begin_slice(struct json *json, const struct model *model, const stru
     const struct episode *episode = slice->episode;
     json_begin_object(json, NULL);
     json_string(json, "name", name);
+    json_uint(json, "process", episode->process + 1);
     json_uint(json, "thread", episode->thread + 1);
     json_uint(json, "start_ns", episode->start_ns);
     json_uint(json, "duration_ns", episode->duration_ns);
@@ -358,6 +391,8 @@ void write_json(FILE *out, const struct document *document)
     put_rows(&json, "functions", report, report->functions.count, put_function_sum);
     put_rows(&json, "contexts", report, report->paths.count, put_path);
     put_rows(&json, "calls", report, report->calls.count, put_call);
+    put_rows(&json, "processes", report, report->processes.count, put_process);
+    put_rows(&json, "blocked", report, report->stuck.count, put_stuck);
     put_rows(&json, "threads", report, report->threads.count, put_thread);
     put_rows(&json, "regions", report, report->regions.count, put_region);
     put_rows(&json, "lines", report, report->lines.count, put_line);

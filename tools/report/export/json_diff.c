@@ -12,7 +12,8 @@ static void put_side(struct json *json, const struct diff *diff, enum side side)
     const struct model *model = diff->models[side];
     json_begin_object(json, side_names[side]);
     json_string(json, "program", model->program);
-    json_uint(json, "profiles", model->profiles);
+    json_uint(json, "profiles", model->processes.count);
+    json_uint(json, "runs", model->runs);
     json_uint(json, "total", diff->total[side]);
     json_begin_array(json, "notes");
     for (size_t i = 0; i < model->notes.count; i++)
@@ -26,6 +27,7 @@ static void put_change(struct json *json, const struct change *change)
     json_begin_object(json, NULL);
     json_string(json, "name", change->name);
     json_string(json, "library", change->library);
+    json_uint(json, "rank", change->rank);
     json_uint(json, "noise", change->noise);
     json_bool(json, "significant", is_beyond(change->self, change->noise));
     for (enum side side = BEFORE; side < SIDES; side++) {

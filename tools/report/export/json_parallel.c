@@ -70,7 +70,7 @@ static void put_range(struct json *json, const char *key, const struct range *ra
     json_end_object(json);
 }
 
-static void put_rank_list(struct json *json, const struct job *job)
+static void put_rank_list(struct json *json, const struct job *job, bool has_waits)
 {
     json_begin_array(json, "list");
     for (size_t i = 0; i < job->ranks.count; i++) {
@@ -79,6 +79,8 @@ static void put_rank_list(struct json *json, const struct job *job)
         json_uint(json, "rank", rank->number);
         json_uint(json, "elapsed_ns", rank->elapsed_ns);
         json_uint(json, "total", rank->total);
+        json_uint_if(json, "wait_ns", has_waits, rank->wait);
+        json_uint_if(json, "blocked_ns", has_waits, rank->blocked);
         json_uint_if(json, "mpi", !job->unsampled, rank->mpi);
         json_uint_if(json, "compute", !job->unsampled, rank->total - rank->mpi);
         json_end_object(json);
@@ -98,13 +100,12 @@ static void put_costs(struct json *json, const struct report *report, const stru
 {
     const struct rank_sums *sums = &report->ranks;
     json_begin_array(json, "functions");
-    for (size_t i = 0; i < report->functions.count; i++) {
-        if (sums->functions[i] == NO_ROW)
-            continue;
+    for (size_t i = 0; i < sums->functions.count; i++) {
+        size_t function = sums->functions.rows[i].function;
         json_begin_object(json, NULL);
-        json_uint(json, "function", i);
-        put_range(json, "self", &job->functions.rows[sums->functions[i]].self, job->ranks.count);
-        put_range(json, "total", &job->functions.rows[sums->functions[i]].total, job->ranks.count);
+        json_uint(json, "function", report->rank[function]);
+        put_range(json, "self", &job->functions.rows[function].self, job->ranks.count);
+        put_range(json, "total", &job->functions.rows[function].total, job->ranks.count);
         json_end_object(json);
     }
     json_end_array(json);
@@ -126,16 +127,16 @@ void put_ranks(struct json *json, const struct report *report)
     if (job->ranks.count == 0)
         return;
     json_begin_object(json, "ranks");
-    json_uint(json, "slowest", job->ranks.rows[report->ranks.slowest].number);
+    json_uint_if(json, "slowest", !job->unsampled, report->ranks.list.rows->number);
     json_bool(json, "mpi_known", !job->unsampled);
-    put_rank_list(json, job);
+    put_rank_list(json, job, report->model->has_waits);
     put_costs(json, report, job);
     json_begin_array(json, "mpi_calls");
     for (size_t i = 0; i < report->ranks.calls.count; i++) {
-        const struct mpi_call *call = &report->ranks.calls.rows[i];
+        const struct ranged_cost *call = &report->ranks.calls.rows[i];
         json_begin_object(json, NULL);
         json_string(json, "name", report_function(report, call->function)->name);
-        put_range(json, "total", call->total, job->ranks.count);
+        put_range(json, "total", call->range, job->ranks.count);
         json_end_object(json);
     }
     json_end_array(json);

@@ -6,6 +6,9 @@
 
 #include "tools/common/alloc.h"
 
+// Processes keep their own threads until the model has this many of either.
+enum { MOST_PATHS_APART = 100000, MOST_THREADS_APART = 1000 };
+
 // Where one function calls another, keyed by the two.
 struct call_sites {
     TABLE(size_t) frames;
@@ -72,23 +75,24 @@ static void import_symbol(struct function *function, struct module *module, uint
 
 static size_t import_function(const struct import *import, const struct mcx_function_row *from)
 {
-    const struct module *module = import->modules[from->module];
+    struct module *module = import->modules[from->module];
     bool made_up = from->flags & MCX_FUNCTION_MADE_UP;
-    size_t index = model_function(import->model, made_up ? FUNCTION_RUNTIME : FUNCTION_PROFILED,
-                                  module->file, symbol_of(import, from), from->address);
+    size_t known = made_up ? NO_ROW : table_find(&module->functions.any, KEY(from->address));
+    size_t index =
+        known != NO_ROW
+            ? module->functions.rows[known].function
+            : model_function(import->model, made_up ? FUNCTION_RUNTIME : FUNCTION_PROFILED,
+                             module->file, symbol_of(import, from), from->address);
     struct function *function = &import->model->functions.rows[index];
+    if (known == NO_ROW && !made_up) {
+        TABLE_ENSURE(module->functions, KEY(from->address), from->address, index);
+        import_symbol(function, module, from->address);
+    }
     function->flags |= from->flags;
     if (is_patched(function)) // its later calls were not timed either
         function->flags |= MCX_FUNCTION_COUNTED;
-    import_symbol(function, import->modules[from->module], from->address);
     if (from->slowest_ns > function->slowest_ns)
         function->slowest_ns = from->slowest_ns;
-    const struct source_frame *frames;
-    size_t count = places_get(&module->places, from->address, &frames);
-    if (count > 0 && !made_up) {
-        function->file = frames[count - 1].file;
-        function->line = frames[count - 1].line;
-    }
     return index;
 }
 
@@ -124,9 +128,8 @@ static void find_call_sites(const struct import *import, struct call_sites *site
             continue;
         size_t start = table_find(&starts.any, KEY(arc->caller, arc->callee));
         uint64_t address = start == NO_ROW ? arc->address : starts.rows[start];
-        size_t frame =
-            import_frame(import, import->functions[arc->caller], p->functions[arc->caller].module,
-                         import->use_samples ? address : 0);
+        size_t frame = import_frame(import, import->functions[arc->caller],
+                                    p->functions[arc->caller].module, address);
         size_t row = TABLE_ENSURE(sites->frames, KEY(arc->caller, arc->callee), frame);
         sites->frames.rows[row] =
             common_frame(import->model->frames.rows, sites->frames.rows[row], frame);
@@ -145,6 +148,8 @@ static void import_arcs(const struct import *import, const struct call_sites *si
     for (size_t i = 0; i < import->profile->arc_count; i++) {
         const struct mcx_arc_row *arc = &import->profile->arcs[i];
         size_t frame = call_site(sites, arc->caller, arc->callee);
+        if (frame == NO_ROW && arc->caller != MCX_NONE)
+            frame = model_frame(import->model, NO_ROW, import->functions[arc->caller], NULL, 0);
         size_t callee = import->functions[arc->callee];
         size_t row = TABLE_ENSURE(import->model->arcs, KEY(frame, callee), frame, callee, 0);
         import->model->arcs.rows[row].calls += arc->calls;
@@ -183,23 +188,51 @@ static void add_root(struct model *model, size_t thread, size_t function, uint64
     model->paths.rows[path].self += cost;
 }
 
-// The ranks of a job are one run, in which each rank's Nth thread is the same thread. That keeps
-// the model to the size of one profile.
+// Ranks, and the processes of a large run or suite, share their threads: each one's Nth is the
+// same thread. That keeps the model to the size of the merged result.
+static struct key thread_key(const struct import *import, size_t thread)
+{
+    const struct process *process = &import->model->processes.rows[import->process];
+    if (!process->shares_threads)
+        return KEY(thread, import->process + 1);
+    return KEY(thread, 0, import->runs_apart ? process->run : 0,
+               process->rank ? 2U : process->helper);
+}
+
 static void import_threads(const struct import *import)
 {
     const struct mcx_profile *p = import->profile;
+    struct model *model = import->model;
+    struct process *process = &model->processes.rows[import->process];
+    process->shares_threads = (process->rank && model->job.ranks.count > 0) ||
+                              model->paths.count > MOST_PATHS_APART ||
+                              model->threads.count > MOST_THREADS_APART;
     const struct mcx_thread_row only = {.tid = p->run.pid, .threads = 1};
     for (size_t i = 0; i < p->thread_count || i == 0; i++) {
         const struct mcx_thread_row *from = p->thread_count ? &p->threads[i] : &only;
-        import->threads[i] =
-            TABLE_ENSURE(import->model->threads, KEY(import->run, i), .tid = from->tid,
-                         .name = string(import, from->name), .run = import->run);
-        struct thread *thread = &import->model->threads.rows[import->threads[i]];
+        const char *name = string(import, from->name);
+        import->threads[i] = TABLE_ENSURE(model->threads, thread_key(import, i), .tid = from->tid,
+                                          .name = name, .process = import->process);
+        struct thread *thread = &model->threads.rows[import->threads[i]];
+        thread->name = thread->name == name ? name : intern("");
         thread->threads += from->threads;
         thread->cost += from->overhead + from->outside;
+        process->wait += from->outside_wait;
     }
-    for (size_t i = 0; i < p->path_count; i++)
-        import->model->threads.rows[import->threads[p->paths[i].thread]].cost += p->paths[i].self;
+    uint64_t *selves = xcalloc(p->function_count, sizeof *selves);
+    uint64_t most = 0;
+    process->total = p->run.outside;
+    for (const struct mcx_path_row *path = p->paths; path < p->paths + p->path_count; path++) {
+        model->threads.rows[import->threads[path->thread]].cost += path->self;
+        process->total += path->self;
+        process->wait += path->wait;
+        selves[path->function] += path->self;
+        if (selves[path->function] > most) {
+            most = selves[path->function];
+            process->hottest = import->functions[path->function];
+        }
+    }
+    free(selves);
 }
 
 // What the run has beyond its threads' shares goes to the first thread.
@@ -247,7 +280,8 @@ void import_profile(struct import *import)
     import_threads(import);
 
     struct call_sites sites = {0};
-    find_call_sites(import, &sites);
+    if (import->use_samples)
+        find_call_sites(import, &sites);
     import_arcs(import, &sites);
     import_paths(import, &sites);
     table_free(&sites.frames.any);

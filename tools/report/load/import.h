@@ -13,8 +13,8 @@ struct import {
     const struct mcx_profile *profile;
     struct module **modules;
     bool use_samples;
-    size_t run;
-    bool timeline; // its slow calls are wanted
+    size_t process;
+    bool runs_apart; // its threads must not be added to those of another run
     size_t *threads;
     size_t *regions;
     size_t *functions;

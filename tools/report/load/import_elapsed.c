@@ -4,6 +4,9 @@
 #include "tools/common/alloc.h"
 #include "tools/report/load/import.h"
 
+// Of all the processes together. Only the longest are kept.
+enum { MOST_EPISODES = 100000 };
+
 static uint64_t least(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
@@ -38,9 +41,16 @@ static void import_path_waits(const struct import *import)
     free(unnamed);
 }
 
+static const char *call_named(const struct import *import, uint64_t offset)
+{
+    return import->profile->strings[offset] ? intern(import->profile->strings + offset) : NULL;
+}
+
 static void import_thread_waits(const struct import *import)
 {
     struct model *model = import->model;
+    const struct mcx_run *run = &import->profile->run;
+    const bool unfinished = run->signal || run->flags & (MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED);
     for (size_t i = 0; i < import->profile->thread_count; i++) {
         const struct mcx_thread_row *from = &import->profile->threads[i];
         struct thread *thread = &model->threads.rows[import->threads[i]];
@@ -50,6 +60,12 @@ static void import_thread_waits(const struct import *import)
             thread->ready_known
                 ? thread->ready_ns + least(from->ready_ns, thread->wait - thread->ready_ns)
                 : 0;
+        if (unfinished && from->blocked_ns > thread->stuck_ns) {
+            thread->stuck_ns = from->blocked_ns;
+            thread->stuck_path =
+                from->blocked_path ? import->paths[from->blocked_path - 1] : NO_ROW;
+            thread->stuck_call = call_named(import, from->blocked_call);
+        }
         if (from->outside_wait == 0)
             continue;
         size_t path = model_path(model, import->threads[i], NO_ROW, model->outside_function);
@@ -79,21 +95,43 @@ static void import_spreads(const struct import *import)
     }
 }
 
+static int by_duration(const void *left, const void *right)
+{
+    return order(((const struct episode *)right)->duration_ns,
+                 ((const struct episode *)left)->duration_ns);
+}
+
+static void add_episode(const struct import *import, struct table *episodes, struct episode it)
+{
+    it.process = import->process;
+    it.start_ns += least(import->model->processes.rows[it.process].start_ns,
+                         UINT64_MAX - it.start_ns - it.duration_ns);
+    it.wait_ns = least(it.wait_ns, it.duration_ns);
+    table_append(episodes, &it, sizeof it);
+    if (it.process > 0 && episodes->count / 2 >= MOST_EPISODES) {
+        table_sort(episodes, sizeof it, by_duration);
+        episodes->count = MOST_EPISODES;
+    }
+}
+
 static void import_slow_calls(const struct import *import)
 {
     const struct mcx_profile *p = import->profile;
     struct model *model = import->model;
-    for (size_t i = 0; i < p->slow_call_count; i++) {
-        const struct mcx_slow_call_row *call = &p->slow_calls[i];
-        size_t path = import->paths[call->path];
-        TABLE_APPEND(model->slow_calls, path, model->paths.rows[path].thread, call->start_ns,
-                     call->duration_ns, least(call->wait_ns, call->duration_ns), call->flags);
+    for (const struct mcx_slow_call_row *it = p->slow_calls;
+         it < p->slow_calls + p->slow_call_count; it++) {
+        size_t path = import->paths[it->path];
+        add_episode(import, &model->slow_calls.any,
+                    (struct episode){path, 0, model->paths.rows[path].thread, it->start_ns,
+                                     it->duration_ns, it->wait_ns, it->flags,
+                                     call_named(import, it->call)});
     }
-    for (size_t i = 0; i < p->region_run_count; i++) {
-        const struct mcx_region_run_row *run = &p->region_runs[i];
-        size_t region = import->regions[run->region];
-        TABLE_APPEND(model->region_runs, region, model->regions.rows[region].thread, run->start_ns,
-                     run->duration_ns, least(run->wait_ns, run->duration_ns), run->flags);
+    for (const struct mcx_region_run_row *it = p->region_runs;
+         it < p->region_runs + p->region_run_count; it++) {
+        size_t region = import->regions[it->region];
+        add_episode(import, &model->region_runs.any,
+                    (struct episode){region, 0, model->regions.rows[region].thread, it->start_ns,
+                                     it->duration_ns, it->wait_ns, it->flags, NULL});
     }
 }
 
@@ -103,8 +141,8 @@ void import_elapsed(const struct import *import)
         import_path_waits(import);
         import_thread_waits(import);
     }
-    if (import->model->has_slow_calls)
+    if (import->model->has_slow_calls) {
         import_spreads(import);
-    if (import->model->has_slow_calls && import->timeline)
         import_slow_calls(import);
+    }
 }

@@ -1,7 +1,5 @@
 #include "tools/report/load/load.h"
 
-#include <fnmatch.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,27 +8,18 @@
 #include "gmon/subtract.h"
 #include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
+#include "tools/common/input.h"
 #include "tools/common/progress.h"
 #include "tools/common/terminal.h"
-#include "tools/report/load/from_gmon.h"
 #include "tools/report/load/ranks.h"
 #include "tools/report/load/runs.h"
-
-struct loaded {
-    const char *file;
-    const char *newer; // a later checkpoint of its run, or NULL
-    // A job has too many ranks to hold them all, so only the `run` of each stays between uses.
-    const char *source; // the companion to read the rest from, or NULL if it is all here
-    struct mcx_profile profile;
-    struct module **modules;
-    size_t run; // in the model
-};
+#include "tools/report/load/sources.h"
 
 struct loader {
     struct model *model;
     const struct load_request *request;
     struct binary program; // the one that was named, if it could be opened
-    TABLE(struct loaded) profiles;
+    struct sources sources;
     TABLE(struct module *) modules;
 };
 
@@ -39,121 +28,12 @@ static const char *string(const struct mcx_profile *profile, uint64_t offset)
     return intern(profile->strings + offset);
 }
 
-static void read_bare_gmon(struct loader *loader, struct mcx_profile *profile,
-                           const struct input *input)
-{
-    struct mcx_error error;
-    if (input->gmon.run_id && (!input->has_program || input->program.symbols.stripped))
-        complain("%s", input->companion_error.message);
-    if (!input->has_program)
-        die("%s holds no names, so it needs its program: %s", input->gmon_path,
-            input->program_error.message);
-    if (input->program.symbols.stripped)
-        die("%s holds no names, and %s is stripped", input->gmon_path, input->program.path);
-    if (!gmon_fits(&input->gmon, &input->program, &error))
-        die("%s is of another build than %s: %s (run the program again)", input->gmon_path,
-            input->program.path, error.message);
-    if (!profile_from_gmon(profile, input, &error))
-        die("%s", error.message);
-    loader->model->estimated = true;
-    if (input->gmon.run_id)
-        model_note(loader->model, "Totals and call paths are estimated from call counts: %s.",
-                   input->companion_error.message);
-    else
-        model_note(
-            loader->model,
-            "This is glibc's profile: time in shared libraries is missing, and totals and "
-            "call paths are estimated from call counts. Link with -lmcountx to measure them.");
-}
-
 const char *without_companion_suffix(const char *file)
 {
     const char *suffix = strrchr(file, '.');
     if (suffix && strcmp(suffix, MCX_COMPANION_SUFFIX) == 0)
         return intern_and_free(xstrndup(file, (size_t)(suffix - file)));
     return file;
-}
-
-// Until a reset, each write of a process holds all the earlier ones.
-static struct key key_of(const struct mcx_run *run)
-{
-    if (mcx_is_write_of(run, run->id))
-        return KEY(run->id >> MCX_RUN_WRITE_BITS, run->resets, 0, 1);
-    return KEY(run->id, run->total, 0);
-}
-
-static void keep_latest(struct loader *loader, struct key key, struct loaded next)
-{
-    size_t row = TABLE_ENSURE(loader->profiles, key, 0);
-    struct loaded *kept = &loader->profiles.rows[row];
-    if (kept->file && kept->profile.run.id != next.profile.run.id)
-        model_note(loader->model,
-                   "Of several profiles of process %" PRIu64
-                   ", only the last counts, as it holds the others (--since subtracts one).",
-                   next.profile.run.pid);
-    bool later = !kept->file || mcx_written_after(&next.profile.run, &kept->profile.run);
-    mcx_profile_free(later ? &kept->profile : &next.profile);
-    if (later)
-        *kept = next;
-}
-
-static void put_down(struct loaded *loaded)
-{
-    struct mcx_run run = loaded->profile.run;
-    free(loaded->modules);
-    loaded->modules = NULL;
-    if (!loaded->source)
-        return;
-    mcx_profile_free(&loaded->profile);
-    loaded->profile.run = run;
-}
-
-// `gmon.out*` also names each run's companion and its libraries' files. The run counts once.
-static void read_profile(struct loader *loader, const char *file)
-{
-    if (loader->request->gmons.count > 1 && fnmatch("*" MCX_TEMPORARY_SUFFIX, file, 0) == 0) {
-        model_note(loader->model, "%s is left out: its writer had not finished it.", file);
-        return;
-    }
-    file = without_companion_suffix(file);
-    const char *program = loader->request->program;
-    struct input input;
-    struct mcx_error error;
-    if (!input_open(&input, program ? program : "a.out", file, &error))
-        die("%s", error.message);
-
-    struct mcx_profile profile = input.companion;
-    struct key key = key_of(&profile.run);
-    input.companion = (struct mcx_profile){0};
-    if (input.companion_state != COMPANION_MATCHES) {
-        read_bare_gmon(loader, &profile, &input);
-        key = KEY(0, 0, (uintptr_t)intern(file));
-    }
-    if (input.mismatch)
-        model_note(loader->model, "%s (--save makes a matching set for gprof).", input.mismatch);
-    if (input.stale_path)
-        model_note(loader->model, "%s is from another write, and is not used.", input.stale_path);
-    loader->model->life.recovered |= input.mismatch != NULL;
-    const char *newer = input.newer_path ? intern(input.newer_path) : NULL;
-    struct loaded loaded = {.file = file, .profile = profile, .newer = newer};
-    if (profile.run.rank && loader->request->gmons.count > 1)
-        loaded.source = intern(input.companion_path);
-    input_close(&input);
-    put_down(&loaded);
-    keep_latest(loader, key, loaded);
-}
-
-static void read_profiles(struct loader *loader)
-{
-    const struct load_request *request = loader->request;
-    for (size_t i = 0; i < request->profile_count; i++)
-        TABLE_APPEND(loader->profiles, .file = "the profile", .profile = request->profiles[i]);
-    if (!request->profiles && request->gmons.count == 0)
-        read_profile(loader, "gmon.out");
-    for (size_t i = 0; !request->profiles && i < request->gmons.count; i++)
-        read_profile(loader, request->gmons.rows[i]);
-    if (loader->profiles.count == 0)
-        die("none of those profiles was finished");
 }
 
 // With no build id, a file can stand for a library only if it has that library's name.
@@ -189,20 +69,34 @@ static struct module *module_of(struct loader *loader, const struct mcx_profile 
     return module;
 }
 
-static void pick_up(struct loader *loader, struct loaded *loaded)
+static struct import pick_up(struct loader *loader, size_t index)
 {
+    struct source *it = &loader->sources.list.rows[index];
     struct mcx_error error;
-    const struct mcx_run before = loaded->profile.run;
-    if (loaded->source && !read_companion(&loaded->profile, loaded->source, &error))
+    if (loader->sources.list.count > 1)
+        progress_show("merging", it->file, index, loader->sources.list.count);
+    if (it->companion && !read_companion(&it->profile, it->companion, &error))
         die("%s", error.message);
-    if (loaded->profile.run.rank != before.rank || loaded->profile.run.metric != before.metric)
-        die("%s was replaced while it was being read", loaded->source);
-    loaded->modules = xcalloc(loaded->profile.module_count, sizeof(struct module *));
-    for (size_t i = 0; i < loaded->profile.module_count; i++)
-        loaded->modules[i] = module_of(loader, &loaded->profile, i);
-    if (loaded->modules[0] != loader->modules.rows[0])
-        die("cannot merge %s and %s: they are from different builds (--diff compares those)",
-            loader->profiles.rows[0].file, loaded->file);
+    if (it->profile.run.id != it->run.id && !mcx_is_write_of(&it->profile.run, it->run.id))
+        die("%s was replaced while it was being read", it->companion);
+    struct module **modules = xcalloc(it->profile.module_count, sizeof(struct module *));
+    for (size_t i = 0; i < it->profile.module_count; i++)
+        modules[i] = module_of(loader, &it->profile, i);
+    return (struct import){.model = loader->model,
+                           .profile = &it->profile,
+                           .modules = modules,
+                           .use_samples =
+                               it->run.flags & MCX_RUN_LINES && loader->request->use_samples,
+                           .process = index,
+                           .runs_apart = loader->request->runs_apart};
+}
+
+static void put_down(struct loader *loader, struct import *import)
+{
+    struct source *it = &loader->sources.list.rows[import->process];
+    free(import->modules);
+    if (it->companion)
+        mcx_profile_free(&it->profile);
 }
 
 static void open_program(struct loader *loader)
@@ -226,94 +120,67 @@ static void note_wrong_program(const struct loader *loader)
                    loader->model->program);
 }
 
-static struct import import_for(const struct loader *loader, const struct loaded *loaded)
+// The report is named after the program that had most CPU time.
+static void start_model(struct loader *loader)
 {
-    bool sampled = loaded->profile.run.flags & MCX_RUN_LINES;
-    return (struct import){.model = loader->model,
-                           .profile = &loaded->profile,
-                           .modules = loaded->modules,
-                           .use_samples = sampled && loader->request->use_samples,
-                           .run = loaded->run,
-                           .timeline =
-                               loaded == loader->profiles.rows || loaded[-1].run != loaded->run};
-}
-
-static int by_rank(const void *left, const void *right)
-{
-    const struct loaded *a = left;
-    const struct loaded *b = right;
-    return a->profile.run.rank != b->profile.run.rank
-               ? order(a->profile.run.rank, b->profile.run.rank)
-               : order(a->run, b->run);
-}
-
-// Each profile is a run, except that two or more ranks are one together. Those come last, in
-// order. Returns how many ranks there are.
-static size_t number_runs(struct loader *loader)
-{
-    struct loaded *all = loader->profiles.rows;
-    size_t ranks = 0;
-    for (size_t i = 0; i < loader->profiles.count; i++)
-        all[i].run = i;
-    TABLE_SORT(loader->profiles, by_rank);
-    for (size_t i = 0; i < loader->profiles.count; i++)
-        ranks += all[i].profile.run.rank != (i ? all[i - 1].profile.run.rank : 0);
-    for (size_t i = 0; i < loader->profiles.count; i++)
-        all[i].run = ranks > 1 && i && all[i - 1].profile.run.rank ? all[i - 1].run : i;
-    return ranks > 1 ? ranks : 0;
-}
-
-// All the profiles ask first, so that each module's debug information is read once.
-static void survey_profiles(struct loader *loader, struct run_sums *sums)
-{
-    for (size_t i = 0; i < loader->profiles.count; i++) {
-        struct loaded *loaded = &loader->profiles.rows[i];
-        pick_up(loader, loaded);
-        if (i == 0)
-            model_start(loader->model, loader->modules.rows[0]->file);
-        struct import import = import_for(loader, loaded);
-        add_run(loader->model, sums, &loaded->profile, loaded->file, loaded->run);
-        if (loaded->newer) {
-            loader->model->life.newer_checkpoint = loaded->newer;
-            model_note(loader->model, "%s is a later profile of this run.", loaded->newer);
+    TABLE(double) times = {0};
+    size_t busiest = 0;
+    double most = 0;
+    for (size_t i = 0; i < loader->sources.list.count; i++) {
+        const struct source *it = &loader->sources.list.rows[i];
+        size_t row = TABLE_ENSURE(times, KEY((uintptr_t)it->program), 0);
+        times.rows[row] += (double)it->run.cpu_ns;
+        if (times.rows[row] > most) {
+            most = times.rows[row];
+            busiest = i;
         }
-        import_want_places(&import, loader->request->definitions);
-        put_down(loaded);
     }
-    note_wrong_program(loader);
+    table_free(&times.any);
+    struct import import = pick_up(loader, busiest);
+    model_start(loader->model, import.modules[0]->file);
+    put_down(loader, &import);
+}
+
+static void look_up_places(const struct loader *loader)
+{
     for (size_t i = 0; i < loader->modules.count; i++)
         module_look_up(loader->modules.rows[i]);
 }
 
-static void import_profiles(struct loader *loader, size_t ranks)
+// Samples need their lines as they are imported. Those profiles all ask first, so that each
+// module's debug information is read once.
+static void survey_samples(struct loader *loader)
 {
-    struct rank_meter meter = {.model = loader->model, .ranks = ranks};
-    for (size_t i = 0; i < loader->profiles.count; i++) {
-        struct loaded *loaded = &loader->profiles.rows[i];
-        if (loader->profiles.count > 1)
-            progress_show("merging", loaded->file, i, loader->profiles.count);
-        pick_up(loader, loaded);
-        if (ranks && loaded->profile.run.rank)
-            rank_meter_expect(&meter, &loaded->profile);
-        struct import import = import_for(loader, loaded);
+    for (size_t i = 0; loader->request->use_samples && i < loader->sources.list.count; i++) {
+        if (!(loader->sources.list.rows[i].run.flags & MCX_RUN_LINES))
+            continue;
+        struct import import = pick_up(loader, i);
+        import_want_places(&import, loader->request->definitions);
+        put_down(loader, &import);
+    }
+    look_up_places(loader);
+}
+
+static void import_profiles(struct loader *loader)
+{
+    struct rank_meter meter;
+    struct run_sums sums = {0};
+    rank_meter_start(&meter, loader->model);
+    for (size_t i = 0; i < loader->sources.list.count; i++) {
+        struct import import = pick_up(loader, i);
+        add_run(loader->model, &sums, &loader->sources.list.rows[i]);
+        if (!import.use_samples)
+            import_want_places(&import, loader->request->definitions);
+        if (import.profile->parallel_count > 0)
+            look_up_places(loader);
+        rank_meter_expect(&meter, import.profile);
         import_profile(&import);
-        put_down(loaded);
+        put_down(loader, &import);
     }
     rank_meter_finish(&meter);
     progress_clear();
-}
-
-static void close_loader(struct loader *loader)
-{
-    for (size_t i = 0; !loader->request->profiles && i < loader->profiles.count; i++)
-        mcx_profile_free(&loader->profiles.rows[i].profile);
-    for (size_t i = 0; i < loader->modules.count; i++) {
-        module_close(loader->modules.rows[i]);
-        free(loader->modules.rows[i]);
-    }
-    table_free(&loader->profiles.any);
-    table_free(&loader->modules.any);
-    binary_close(&loader->program);
+    note_wrong_program(loader);
+    note_runs(loader->model, &sums);
 }
 
 void load_model(struct model *model, const struct load_request *request)
@@ -321,11 +188,21 @@ void load_model(struct model *model, const struct load_request *request)
     struct loader loader = {.model = model, .request = request};
     *model = (struct model){0};
     open_program(&loader);
-    read_profiles(&loader);
-    size_t ranks = number_runs(&loader);
-    struct run_sums sums = {0};
-    survey_profiles(&loader, &sums);
-    import_profiles(&loader, ranks);
-    note_runs(model, &sums);
-    close_loader(&loader);
+    loader.sources = sources_find(model, request, &loader.program);
+    add_processes(model, &loader.sources);
+    start_model(&loader);
+    survey_samples(&loader);
+    import_profiles(&loader);
+
+    look_up_places(&loader);
+    for (size_t i = 0; i < loader.modules.count; i++) {
+        module_define_functions(loader.modules.rows[i]);
+        module_close(loader.modules.rows[i]);
+        free(loader.modules.rows[i]);
+    }
+    for (size_t i = 0; i < loader.sources.list.count; i++)
+        source_free(&loader.sources.list.rows[i]);
+    table_free(&loader.sources.list.any);
+    table_free(&loader.modules.any);
+    binary_close(&loader.program);
 }

@@ -1,4 +1,4 @@
-// Reads a program's profiles into one model. Ends the tool if any of them cannot be used.
+// Reads profiles into one model. Ends the tool if any of them cannot be used.
 #ifndef MCX_REPORT_LOAD_H
 #define MCX_REPORT_LOAD_H
 
@@ -6,9 +6,12 @@
 
 struct load_request {
     const char *program;                // NULL: the one that the profiles name, else a.out
-    TABLE(const char *) gmons;          // gmon.out, if there are none
+    TABLE(const char *) gmons;          // if there are none, the latest run's
     const struct mcx_profile *profiles; // in place of those, unless NULL
     size_t profile_count;
+    TABLE(const char *) processes; // patterns that select among the profiles
+    bool one_run;                  // whatever the profiles say
+    bool runs_apart;               // a comparison needs each run's costs
     struct lookup_options lookup;
     bool use_samples;
     enum definitions definitions;

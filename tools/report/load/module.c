@@ -49,6 +49,7 @@ void module_close(struct module *module)
     binary_close(&module->binary);
     linkage_free(&module->linkage);
     places_free(&module->places);
+    table_free(&module->functions.any);
 }
 
 static bool has_section(const struct binary *binary, const char *name)
@@ -69,7 +70,7 @@ static const char *file_with_lines(const struct module *module)
 
 void module_look_up(struct module *module)
 {
-    if (module->places.wanted.count == 0 ||
+    if (module->places.wanted.count == module->places.asked ||
         !(module->sampled ? module_open(module) : module_try_open(module)))
         return;
     const char *name = file_base_name(module->file);
@@ -84,6 +85,21 @@ void module_look_up(struct module *module)
                    "No lines or inlined functions from %s: it has no debug information "
                    "(build it with -g).",
                    name);
+    module->places.asked = module->places.wanted.count;
+}
+
+void module_define_functions(const struct module *module)
+{
+    for (size_t i = 0; i < module->functions.count; i++) {
+        struct function *function =
+            &module->model->functions.rows[module->functions.rows[i].function];
+        const struct source_frame *frames;
+        size_t count = places_get(&module->places, module->functions.rows[i].address, &frames);
+        if (count > 0) {
+            function->file = frames[count - 1].file;
+            function->line = frames[count - 1].line;
+        }
+    }
 }
 
 const char *module_symbol(struct module *module, uint64_t address, uint64_t *start)

@@ -12,6 +12,11 @@ struct lookup_options {
     const char *debug_directory;
 };
 
+struct module_function {
+    uint64_t address;
+    size_t function; // the model's
+};
+
 struct module {
     const char *file;
     const char *build_id; // "" if it has none
@@ -24,6 +29,7 @@ struct module {
     struct binary binary;
     struct linkage linkage;
     struct places places;
+    TABLE(struct module_function) functions; // by address
 };
 
 // Both return whether the file is usable. If it is not, module_open notes why in the model.
@@ -34,6 +40,9 @@ void module_close(struct module *module);
 
 // Answers all that places_want has asked of the module.
 void module_look_up(struct module *module);
+
+// After that, gives the model's functions their files and lines.
+void module_define_functions(const struct module *module);
 
 // The interned name of the function around `address`, or NULL. Its start is 0 if not known.
 const char *module_symbol(struct module *module, uint64_t address, uint64_t *start);

@@ -62,7 +62,7 @@ static bool ask(struct places *places, const char *file, const char *tool, struc
     char *question = xcalloc(BATCH + 1, ADDRESS_SIZE);
     char *option = xformat("--exe=%s", file); // apart, a name with @ would be a file of options
     bool answered = true;
-    for (size_t done = 0; answered && done < places->wanted.count;) {
+    for (size_t done = places->asked; answered && done < places->wanted.count;) {
         progress_show("looking up lines in", file, done, places->wanted.count);
         char *end = question;
         for (size_t i = 0; i < BATCH && done < places->wanted.count; i++)

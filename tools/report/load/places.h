@@ -21,6 +21,7 @@ struct place {
 
 struct places {
     TABLE(struct place) wanted;
+    size_t asked; // how many of those an earlier look-up has covered
     TABLE(struct source_frame) frames;
 };
 

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "tools/common/alloc.h"
+#include "tools/report/model/idle.h"
 
 // The standard reserves both prefixes, in every language.
 static bool is_mpi_call(const struct function *function)
@@ -74,8 +75,7 @@ static void close_rank(struct rank_meter *meter)
     } *costs = xcalloc(job->functions.count, sizeof *costs);
     for (size_t i = 0; i < model->paths.count; i++) {
         const struct path *path = &model->paths.rows[i];
-        // Profiles that are no ranks come first, and are other runs.
-        if (model->threads.rows[path->thread].run + 1 < model->runs.count)
+        if (!process_of(model, path->thread)->rank)
             continue;
         uint64_t self = path->self - meter->seen.rows[i];
         meter->seen.rows[i] = path->self;
@@ -103,8 +103,40 @@ static void close_rank(struct rank_meter *meter)
     free(totals);
 }
 
+void rank_meter_start(struct rank_meter *meter, struct model *model)
+{
+    const struct process *all = model->processes.rows;
+    size_t ranks = 0;
+    for (size_t i = 0; i < model->processes.count; i++)
+        ranks += all[i].rank != (i ? all[i - 1].rank : 0);
+    *meter = (struct rank_meter){.model = model, .ranks = ranks > 1 ? ranks : 0};
+}
+
+// An MPI library that does not poll waits for events, as does nothing else that holds a rank up.
+static void add_waits(struct rank *rank, const struct mcx_profile *p)
+{
+    size_t first = 0;
+    for (size_t i = 0; i < p->thread_count; i++)
+        first = p->threads[i].tid == p->run.pid ? i : first;
+    uint64_t wait = p->threads[first].outside_wait;
+    uint64_t excused = p->threads[first].ready_ns;
+    uint64_t named = 0;
+    for (size_t i = 0; i < p->path_count; i++)
+        wait += p->paths[i].thread == first ? p->paths[i].wait : 0;
+    for (const struct mcx_wait_row *it = p->waits; it < p->waits + p->wait_count; it++)
+        if (p->paths[it->path].thread == first)
+            *(awaits_work(p->strings + it->call) ? &excused : &named) += it->wait_ns;
+    rank->wait += wait;
+    if (p->threads[first].flags & MCX_THREAD_READY_KNOWN)
+        rank->blocked += wait > excused ? wait - excused : 0;
+    else
+        rank->blocked += named;
+}
+
 void rank_meter_expect(struct rank_meter *meter, const struct mcx_profile *profile)
 {
+    if (!meter->ranks || !profile->run.rank)
+        return;
     struct job *job = &meter->model->job;
     uint64_t number = profile->run.rank - 1;
     if (job->ranks.count > 0 && job->ranks.rows[job->ranks.count - 1].number == number) {
@@ -115,6 +147,8 @@ void rank_meter_expect(struct rank_meter *meter, const struct mcx_profile *profi
         TABLE_APPEND(job->ranks, .number = number);
     }
     job->ranks.rows[job->ranks.count - 1].elapsed_ns += profile->run.wall_ns;
+    if (meter->model->has_waits && profile->thread_count > 0)
+        add_waits(&job->ranks.rows[job->ranks.count - 1], profile);
     job->unsampled |= !(profile->run.flags & MCX_RUN_LINES);
 }
 

@@ -4,17 +4,19 @@
 
 #include "tools/report/model/model.h"
 
-// The caller sets the first two fields.
 struct rank_meter {
     struct model *model;
-    size_t ranks;
+    size_t ranks;         // 0 unless there are two or more
     TABLE(uint64_t) seen; // for each of the model's paths, its self cost before this rank
 };
 
-// Before each of the job's profiles is imported, in order of rank.
+// The model must have its processes.
+void rank_meter_start(struct rank_meter *meter, struct model *model);
+
+// Before each profile is imported.
 void rank_meter_expect(struct rank_meter *meter, const struct mcx_profile *profile);
 
-// After the last, if there was any.
+// After the last.
 void rank_meter_finish(struct rank_meter *meter);
 
 #endif

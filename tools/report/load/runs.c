@@ -6,16 +6,32 @@
 #include <string.h>
 
 #include "tools/common/accuracy.h"
+#include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
 
 // With fewer, a share of 10% is uncertain by over 4 points, at two standard deviations.
 enum { ENOUGH_SAMPLES = 200 };
 enum { ENOUGH_PERCENT = 85 };
 
+// A helper is on a CPU for less than one part in this many of its life, and has as small a part
+// of the CPU time of a process that is not.
+enum { HELPER_ONE_IN = 20 };
+
 static void add(struct run_sums *sums, uint64_t *sum, uint64_t amount)
 {
     // The largest value stands for "not counted" in a report.
     sums->overflowed |= __builtin_add_overflow(*sum, amount, sum) || *sum == UINT64_MAX;
+}
+
+static void keep_least(uint64_t *least, uint64_t time)
+{
+    if (time && (!*least || time < *least))
+        *least = time;
+}
+
+static void keep_most(uint64_t *most, uint64_t time)
+{
+    *most = time > *most ? time : *most;
 }
 
 static void add_columns(struct run_sums *sums, const struct mcx_profile *p)
@@ -41,7 +57,7 @@ static void add_columns(struct run_sums *sums, const struct mcx_profile *p)
     }
 }
 
-static void add_elapsed(struct model *model, struct run_sums *sums, const struct mcx_profile *p)
+static void add_elapsed(struct run_sums *sums, const struct mcx_profile *p)
 {
     add(sums, &sums->cost_and_wait, p->run.overhead + p->run.outside);
     for (size_t i = 0; i < p->path_count; i++)
@@ -52,11 +68,6 @@ static void add_elapsed(struct model *model, struct run_sums *sums, const struct
         add(sums, &sums->blocking_calls, p->waits[i].count);
     for (size_t i = 0; i < p->spread_count; i++)
         add(sums, &sums->timed_calls, p->spreads[i].count);
-    sums->with_waits += p->run.flags & MCX_RUN_WAITS && p->run.metric == MCX_METRIC_CPU;
-    sums->with_slow_calls += p->run.elapsed_ns || p->spread_count || p->slow_call_count;
-    // Figures from only some of the profiles would mislead.
-    model->has_waits = sums->with_waits == model->profiles;
-    model->has_slow_calls = sums->with_slow_calls == model->profiles;
 }
 
 static void add_corrections(struct corrections *corrections, struct run_sums *sums,
@@ -95,38 +106,99 @@ static void add_life(struct model *model, struct run_sums *sums, const struct mc
     else if (life != LIFE_ENDED && sums->lives[life]++ == 0)
         model_note(model, "%s", intern_and_free(life_sentence(run, life)));
     char *successor = describe_successor(run);
-    if (successor)
+    if (successor && model->processes.count == 1)
         model_note(model, "%c%s.", toupper((unsigned char)*successor), successor + 1);
     free(successor);
     all->cut_short |= life_lacks_end(life);
     all->running |= life_goes_on(life);
     all->window |= life == LIFE_WINDOW;
-    if (run->started_at_ns && (!all->started_at_ns || run->started_at_ns < all->started_at_ns))
-        all->started_at_ns = run->started_at_ns;
-    if (run->written_at_ns > all->written_at_ns)
-        all->written_at_ns = run->written_at_ns;
-    if (run->longest_pause_ns > all->longest_pause_ns)
-        all->longest_pause_ns = run->longest_pause_ns;
+    keep_least(&all->started_at_ns, run->started_at_ns);
+    keep_most(&all->written_at_ns, run->written_at_ns);
+    keep_most(&all->longest_pause_ns, run->longest_pause_ns);
     add(sums, &all->checkpoints, run->checkpoints);
     add(sums, &all->checkpoint_ns, run->checkpoint_ns);
 }
 
-void add_run(struct model *model, struct run_sums *sums, const struct mcx_profile *profile,
-             const char *file, size_t index)
+struct span {
+    uint64_t first_ns; // since the epoch
+    uint64_t last_ns;
+    uint64_t epoch_ns;
+    uint64_t longest_ns;
+    uint64_t busiest_ns;
+    size_t processes;
+};
+
+static bool is_mostly_idle(const struct mcx_run *run)
 {
+    return run->cpu_ns < run->wall_ns / HELPER_ONE_IN;
+}
+
+static struct span *find_spans(struct model *model, const struct sources *sources)
+{
+    struct span *spans = xcalloc(model->runs, sizeof *spans);
+    for (size_t i = 0; i < sources->list.count; i++) {
+        const struct mcx_run *run = &sources->list.rows[i].run;
+        struct span *span = &spans[sources->list.rows[i].number];
+        keep_least(&span->first_ns, run->started_at_ns);
+        keep_least(&span->epoch_ns, mcx_run_origin(run));
+        keep_most(&span->last_ns, run->written_at_ns);
+        keep_most(&span->longest_ns, run->wall_ns);
+        keep_most(&span->busiest_ns, is_mostly_idle(run) ? 0 : run->cpu_ns);
+        span->processes++;
+    }
+    for (struct span *span = spans; span < spans + model->runs; span++) {
+        if (span->processes > 1 && span->first_ns && span->last_ns > span->first_ns)
+            keep_most(&span->longest_ns, span->last_ns - span->first_ns);
+        model->wall_ns += span->longest_ns;
+    }
+    return spans;
+}
+
+void add_processes(struct model *model, const struct sources *sources)
+{
+    struct span *spans = find_spans(model, sources);
+    size_t with_waits = 0;
+    size_t with_slow_calls = 0;
+    model->metric = (enum mcx_metric)sources->list.rows->run.metric;
+    for (const struct source *it = sources->list.rows;
+         it < sources->list.rows + sources->list.count; it++) {
+        const struct mcx_run *run = &it->run;
+        const struct span *span = &spans[it->number];
+        if (run->metric != model->metric)
+            die("cannot merge %s: it measures %s, and the profiles before it measure %s", it->file,
+                mcx_metrics[run->metric].name, mcx_metrics[model->metric].name);
+        with_waits += run->flags & MCX_RUN_WAITS && run->metric == MCX_METRIC_CPU;
+        with_slow_calls += run->elapsed_ns > 0;
+        TABLE_APPEND(model->processes, .pid = run->pid, .title = it->title, .rank = run->rank,
+                     .run = it->number, .epoch_ns = span->epoch_ns,
+                     .start_ns = mcx_run_origin(run) ? mcx_run_origin(run) - span->epoch_ns : 0,
+                     .cpu_ns = run->cpu_ns, .wall_ns = run->wall_ns,
+                     .sample_cost = run->samples ? run->total / run->samples : 0, .hottest = NO_ROW,
+                     .helper = !run->rank && is_mostly_idle(run) &&
+                               run->cpu_ns < span->busiest_ns / HELPER_ONE_IN);
+    }
+    free(spans);
+    // Figures from only some of the profiles would mislead.
+    model->has_waits = with_waits == sources->list.count;
+    model->has_slow_calls = with_slow_calls == sources->list.count;
+    if ((with_waits && !model->has_waits) || (with_slow_calls && !model->has_slow_calls))
+        model_note(model, "Waiting, percentiles and slow calls are left out where some of the "
+                          "profiles do not record them.");
+}
+
+void add_run(struct model *model, struct run_sums *sums, const struct source *source)
+{
+    const struct mcx_profile *profile = &source->profile;
     const struct mcx_run *run = &profile->run;
-    if (model->profiles++ > 0 && run->metric != model->metric)
-        die("cannot merge %s: it measures %s, and the profiles before it measure %s", file,
-            mcx_metrics[run->metric].name, mcx_metrics[model->metric].name);
-    model->metric = (enum mcx_metric)run->metric;
-    if (index == model->runs.count)
-        TABLE_APPEND(model->runs, run->pid, run->cpu_ns, run->wall_ns,
-                     run->samples ? run->total / run->samples : 0);
+    if (source->newer) {
+        model->life.newer_checkpoint = source->newer;
+        model_note(model, "%s is a later profile of this run.", source->newer);
+    }
     add_columns(sums, profile);
-    add_elapsed(model, sums, profile);
+    add_elapsed(sums, profile);
     add(sums, &model->overhead, run->overhead);
     add(sums, &model->cpu_ns, run->cpu_ns);
-    add(sums, &model->wall_ns, run->wall_ns);
+
     add(sums, &model->samples, run->samples);
     add_corrections(&model->corrections, sums, run);
     model->unredirected |= has_unredirected_functions(profile);
@@ -135,7 +207,7 @@ void add_run(struct model *model, struct run_sums *sums, const struct mcx_profil
     note_circumstances(model, sums, profile);
     add_life(model, sums, profile);
     if (sums->overflowed)
-        die("cannot merge %s: a sum would pass 2^64", file);
+        die("cannot merge %s: a sum would pass 2^64", source->file);
 }
 
 static void note_coverage(struct model *model)
@@ -185,8 +257,8 @@ void note_runs(struct model *model, const struct run_sums *sums)
         [LIFE_WINDOW] = "windows"};
     for (size_t life = 0; life < LIVES; life++)
         if (sums->lives[life] > 1)
-            model_note(model, "%zu of the %zu profiles are %s.", sums->lives[life], model->profiles,
-                       plurals[life]);
+            model_note(model, "%zu of the %zu profiles are %s.", sums->lives[life],
+                       model->processes.count, plurals[life]);
     for (size_t i = 0; model->life.window && i < model->functions.count; i++)
         model->functions.rows[i].slowest_ns = 0;
     note_correction(model, model->corrections.stretched_ns, sums->cost,
@@ -197,10 +269,6 @@ void note_runs(struct model *model, const struct run_sums *sums)
                     " is in no thread's records: most likely, some threads met no hook");
     note_correction(model, model->corrections.startup_ns, sums->cost,
                     "of " MCX_OUTSIDE_SYMBOL " was spent before the runtime started");
-    if ((sums->with_waits && !model->has_waits) ||
-        (sums->with_slow_calls && !model->has_slow_calls))
-        model_note(model, "Waiting, percentiles and slow calls are left out where some of the "
-                          "profiles do not record them.");
     size_t patched = note_patched(model);
     if (model->unredirected)
         model_note(model,

@@ -3,6 +3,7 @@
 #define MCX_REPORT_RUNS_H
 
 #include "tools/common/life.h"
+#include "tools/report/load/sources.h"
 #include "tools/report/model/model.h"
 
 // Every column that a report adds up, summed over all the profiles.
@@ -20,15 +21,15 @@ struct run_sums {
     uint64_t parallel_ns;
     uint64_t losses[MCX_LOSS_KINDS];
     size_t lives[LIVES]; // how many profiles were noted as each
-    size_t with_waits;   // how many profiles record them
-    size_t with_slow_calls;
+
     bool overflowed;
 };
 
-// Ends the tool if the profile cannot be merged with those before it. `index` is its row of the
-// model's runs: the next, or for a rank, that of its job.
-void add_run(struct model *model, struct run_sums *sums, const struct mcx_profile *profile,
-             const char *file, size_t index);
+// From the sources' heads alone: fills in the model's processes, and what they all record.
+void add_processes(struct model *model, const struct sources *sources);
+
+// As each source is read. Ends the tool if it cannot be merged with those before it.
+void add_run(struct model *model, struct run_sums *sums, const struct source *source);
 
 // After the last.
 void note_runs(struct model *model, const struct run_sums *sums);

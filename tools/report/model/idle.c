@@ -15,9 +15,9 @@ struct stay {
     uint64_t unclear; // in calls that may be, or in none that is known
 };
 
-// The threads of a run that spend their time waiting in one function.
+// The threads of a process that spend their time waiting in one function.
 struct pool {
-    size_t run;
+    size_t process;
     size_t threads;
     uint64_t time;
 };
@@ -40,7 +40,7 @@ bool awaits_events(const char *call)
     return is_one_of("@(epoll_*wait*|?(p)poll|?(p)select*|accept?(4)|io_*getevents)", call);
 }
 
-static bool awaits_work(const char *call)
+bool awaits_work(const char *call)
 {
     return awaits_events(call) ||
            is_one_of("@(?(pthread_)c?(o)nd_*wait|sem_*wait|sig*wait*|sigsuspend|pause|msgrcv|"
@@ -48,9 +48,12 @@ static bool awaits_work(const char *call)
                      call);
 }
 
-static bool may_await_work(const char *call)
+// A helper process also rests between its rounds, or while its children work.
+static bool may_await_work(const struct model *model, const struct wait *wait)
 {
-    return awaits_work(call) || is_one_of("@(read?(v)|recv*|futex*|syscall)", call);
+    return awaits_work(wait->call) || is_one_of("@(read?(v)|recv*|futex*|syscall)", wait->call) ||
+           (process_of(model, model->paths.rows[wait->path].thread)->helper &&
+            is_one_of("@(*sleep|wait*|system|pclose)", wait->call));
 }
 
 // Under the wall clock, any time that no sample saw may have been waiting.
@@ -75,7 +78,7 @@ static void classify(struct survey *it)
         const struct wait *wait = &model->waits.rows[i];
         if (awaits_work(wait->call))
             it->resting[wait->path] += wait->ns;
-        if (awaits_work(wait->call) || !may_await_work(wait->call))
+        if (awaits_work(wait->call) || !may_await_work(model, wait))
             it->unclear[wait->path] -= wait->ns;
     }
 }
@@ -83,12 +86,12 @@ static void classify(struct survey *it)
 static bool is_idle_stay(const struct survey *it, const struct stay *stay)
 {
     const struct thread *thread = &it->model->threads.rows[stay->thread];
-    const struct profiled_run *run = &it->model->runs.rows[thread->run];
+    const struct process *process = process_of(it->model, stay->thread);
     uint64_t life = it->lifetimes[stay->thread];
     uint64_t time = stay->resting + stay->unclear;
-    if (thread->tid == run->pid || thread->ready_ns > time / 2)
+    if (thread->tid == process->pid || thread->ready_ns > time / 2)
         return false;
-    return stay->resting > life / 2 || (time > life - life / 10 && time > run->wall_ns / 2);
+    return stay->resting > life / 2 || (time > life - life / 10 && time > process->wall_ns / 2);
 }
 
 static void find_pools(struct survey *it)
@@ -108,27 +111,27 @@ static void find_pools(struct survey *it)
         const struct stay *stay = &stays.rows[i];
         if (!is_idle_stay(it, stay))
             continue;
-        size_t run = model->threads.rows[stay->thread].run;
-        size_t row = TABLE_ENSURE(it->pools, KEY(run, stay->function), .run = run);
+        size_t process = model->threads.rows[stay->thread].process;
+        size_t row = TABLE_ENSURE(it->pools, KEY(process, stay->function), .process = process);
         it->pools.rows[row].threads++;
         it->pools.rows[row].time += stay->resting + stay->unclear;
     }
     table_free(&stays.any);
 }
 
-// The wall clock cannot tell a waiting pool from a busy one. So the run's CPU time must be too
+// The wall clock cannot tell a waiting pool from a busy one. So the process's CPU time must be too
 // little for the pool, and its other threads must have had the time to use it.
 static void doubt_pools(struct survey *it)
 {
     const struct model *model = it->model;
-    uint64_t *times = xcalloc(model->runs.count, sizeof *times);
+    uint64_t *times = xcalloc(model->processes.count, sizeof *times);
     for (size_t i = 0; i < model->threads.count; i++)
-        times[model->threads.rows[i].run] += it->lifetimes[i];
+        times[model->threads.rows[i].process] += it->lifetimes[i];
     for (size_t i = 0; i < it->pools.count; i++) {
         struct pool *pool = &it->pools.rows[i];
-        uint64_t cpu_ns = model->runs.rows[pool->run].cpu_ns;
+        uint64_t cpu_ns = model->processes.rows[pool->process].cpu_ns;
         cpu_ns -= cpu_ns / 10;
-        if (cpu_ns > pool->time / 2 || cpu_ns > times[pool->run] - pool->time)
+        if (cpu_ns > pool->time / 2 || cpu_ns > times[pool->process] - pool->time)
             pool->threads = 0;
     }
     free(times);
@@ -137,9 +140,10 @@ static void doubt_pools(struct survey *it)
 static bool is_in_pool(const struct survey *it, const struct path *path)
 {
     const struct thread *thread = &it->model->threads.rows[path->thread];
-    size_t row = table_find(&it->pools.any, KEY(thread->run, path->function));
-    return row != NO_ROW && it->pools.rows[row].threads >= LEAST_POOL &&
-           thread->tid != it->model->runs.rows[thread->run].pid;
+    size_t row = table_find(&it->pools.any, KEY(thread->process, path->function));
+    const struct process *process = process_of(it->model, path->thread);
+    return process->helper || (row != NO_ROW && it->pools.rows[row].threads >= LEAST_POOL &&
+                               thread->tid != process->pid);
 }
 
 void find_idle(struct model *model)
@@ -163,7 +167,7 @@ void find_idle(struct model *model)
     }
     for (size_t i = 0; i < model->waits.count; i++) {
         struct wait *wait = &model->waits.rows[i];
-        wait->idle = model->paths.rows[wait->path].idle > 0 && may_await_work(wait->call);
+        wait->idle = model->paths.rows[wait->path].idle > 0 && may_await_work(model, wait);
     }
     free(it.resting);
     free(it.unclear);

@@ -6,7 +6,7 @@ const char *const shown_metric_names[] = {"cpu", "wait", "wall", NULL};
 
 static const char *culprit(const struct model *model)
 {
-    return model->profiles > 1 ? "one of the profiles" : "this profile";
+    return model->processes.count > 1 ? "one of the profiles" : "this profile";
 }
 
 static void require_cpu_clock(const struct model *model, const char *option)
@@ -77,7 +77,7 @@ void show_metric(struct model *model, enum shown_metric metric)
         threads += model->threads.rows[i].idle > 0;
     if (idle > 0)
         model_note(model,
-                   "%.3f s in which %zu pool threads waited for work is set apart (--idle puts it "
-                   "back).",
+                   "%.3f s in which %zu pool threads or helpers waited for work is set apart "
+                   "(--idle puts it back).",
                    (double)idle / 1e9, threads);
 }

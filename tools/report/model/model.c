@@ -27,7 +27,7 @@ void model_free(struct model *model)
     table_free(&model->paths.any);
     table_free(&model->spots.any);
     table_free(&model->regions.any);
-    table_free(&model->runs.any);
+    table_free(&model->processes.any);
     table_free(&model->waits.any);
     table_free(&model->buckets.any);
     table_free(&model->slow_calls.any);

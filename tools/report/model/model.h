@@ -52,24 +52,38 @@ struct arc {
     uint64_t calls;
 };
 
-// One of the profiles.
-struct profiled_run {
+// One of the profiles. Its figures are as recorded, whatever is selected within it.
+struct process {
     uint64_t pid;
+    const char *title;
+    uint64_t rank;     // plus 1, or 0
+    size_t run;        // the number of the run that it is part of, from 0
+    uint64_t epoch_ns; // the time of day at which that run's clock starts, or 0 if it is not known
+    uint64_t start_ns; // on that clock
     uint64_t cpu_ns;
     uint64_t wall_ns;
+    uint64_t total; // without the overhead
+    uint64_t wait;
     uint64_t sample_cost; // what one sample stands for; 0 if there were none
+    size_t hottest;       // the function with most self cost, or NO_ROW
+    bool helper;          // it was nearly idle while others worked
+    bool shares_threads;  // with other processes: see load/import.c
 };
 
 struct thread {
     uint64_t tid;
     const char *name;
-    uint64_t threads; // how many it stands for
-    size_t run;
+    uint64_t threads;  // how many it stands for
+    size_t process;    // the first that it stands for a thread of
     uint64_t cost;     // as recorded, with the overhead
     uint64_t wait;     // nanoseconds off the CPU; the next two are parts of it
     uint64_t ready_ns; // ready to run, but with no CPU
     uint64_t idle;
     bool ready_known;
+    // The wait that it was in as a process that had not ended by itself wrote its profile.
+    uint64_t stuck_ns;      // or 0 if there was none
+    size_t stuck_path;      // or NO_ROW
+    const char *stuck_call; // or NULL
 };
 
 // A call path in a thread. A parent comes before its children.
@@ -106,11 +120,13 @@ struct bucket {
 // One slow call, or one run of a region.
 struct episode {
     size_t subject; // its path, or its region
+    size_t process;
     size_t thread;
-    uint64_t start_ns;
+    uint64_t start_ns; // on its run's clock
     uint64_t duration_ns;
     uint64_t wait_ns;
-    uint64_t flags; // MCX_SLOW_*
+    uint64_t flags;   // MCX_SLOW_*
+    const char *call; // that it waited longest in, or NULL if that was not recorded
 };
 
 // The part of a path's self cost that samples put at one instruction.
@@ -167,7 +183,7 @@ struct model {
     const char *program;
     enum mcx_metric metric;  // as recorded
     enum shown_metric shown; // what the costs are now: see metric.h
-    size_t profiles;
+    size_t runs;
     bool estimated;      // some call paths were guessed from call counts
     bool sampled;        // some runs were sampled throughout
     bool unredirected;   // some -pg functions' times come from samples alone
@@ -175,8 +191,8 @@ struct model {
     bool has_waits;      // every profile records waiting
     bool has_slow_calls; // and spreads
     uint64_t overhead;
-    uint64_t cpu_ns; // these two are 0 if not known
-    uint64_t wall_ns;
+    uint64_t cpu_ns;  // these two are 0 if not known
+    uint64_t wall_ns; // from each run's first start to its last end
     uint64_t samples;
     struct corrections corrections;
     struct life_sums life;
@@ -186,7 +202,7 @@ struct model {
     TABLE(struct function) functions;
     TABLE(struct frame) frames;
     TABLE(struct arc) arcs;
-    TABLE(struct profiled_run) runs;
+    TABLE(struct process) processes;
     TABLE(struct thread) threads;
     TABLE(struct path) paths;
     TABLE(struct spot) spots;
@@ -217,6 +233,11 @@ void add_region_times(struct region_times *sum, const struct region_times *times
 
 // Adds a note, once.
 void model_note(struct model *model, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+static inline const struct process *process_of(const struct model *model, size_t thread)
+{
+    return &model->processes.rows[model->threads.rows[thread].process];
+}
 
 bool model_counts_time(const struct model *model);
 

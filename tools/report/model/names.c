@@ -1,5 +1,6 @@
 #include "tools/report/model/names.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,11 @@ struct namesakes {
     const char *longer; // the first one's name in more detail
     bool differ;
 };
+
+bool matches(const char *pattern, const char *text)
+{
+    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
+}
 
 const char *one_line(const char *text)
 {

@@ -52,7 +52,15 @@ struct rank {
     uint64_t elapsed_ns;
     uint64_t total; // without the overhead
     uint64_t mpi;
+    uint64_t wait;    // of its first thread
+    uint64_t blocked; // the part of that in which it held itself up, as by sleeping or by reading
 };
+
+// What the other ranks may have to wait for.
+static inline uint64_t own_time(const struct rank *rank)
+{
+    return rank->total - rank->mpi + rank->blocked;
+}
 
 struct function_ranges {
     struct range self;

@@ -37,13 +37,13 @@ struct path_change *match_paths(const struct report *before, const struct report
     *gone = 0;
     for (size_t i = 0; i < before->paths.count; i++)
         *gone += earlier[i] < still_there ? 0 : before->paths.rows[i].self;
-    *gone /= before->model->profiles;
+    *gone /= before->model->runs;
 
     struct path_change *changes = xcalloc(after->paths.count, sizeof *changes);
     for (size_t i = 0; i < after->paths.count; i++) {
         changes[i] = matches.changes.rows[later[i]];
-        changes[i].total[BEFORE] /= before->model->profiles;
-        changes[i].total[AFTER] /= after->model->profiles;
+        changes[i].total[BEFORE] /= before->model->runs;
+        changes[i].total[AFTER] /= after->model->runs;
     }
     free(earlier);
     free(later);

@@ -94,7 +94,7 @@ function changesView(panel) {
     /** @type {(change: Change) => boolean} */
     const found = (it) =>
       it.after ? isFound(functionOf(it)) : searchTest()(it.name.toLowerCase());
-    table.setRows(diff?.functions.filter(found) ?? []);
+    table.setRows(diff?.functions.filter(found).sort((a, b) => a.rank - b.rank) ?? []);
   });
   return () => {
     fill();

@@ -23,22 +23,29 @@ function chosenMetric() {
   return metrics.includes(selection.metric) ? selection.metric : profile.metric;
 }
 
-/** @type {() => Thread | undefined} */
-const chosenThread = derived(SCOPE, () => {
-  if (diff || chosenGroup() !== NONE) return undefined;
-  return threads.find((thread) => String(thread.number) === selection.thread);
+/**
+ * Their numbers, or null for all. The choice is a thread's number, or p and a process's.
+ * @type {() => ?Set<number>}
+ */
+const chosenThreads = derived(SCOPE, () => {
+  const chosen = threads.filter((it) =>
+    [String(it.number), "p" + it.process].includes(selection.thread),
+  );
+  return diff || chosenGroup() !== NONE || chosen.length === 0
+    ? null
+    : new Set(chosen.map((it) => it.number));
 });
 
 /** @type {(thread: number) => boolean} */
 function inScope(thread) {
-  return (chosenThread()?.number ?? thread) === thread;
+  return chosenThreads()?.has(thread) ?? true;
 }
 
 /**
  * Returns what a share costs. Whoever chooses a thread wants to see it, idle or not.
  * @type {(table: Columns["whole"], withIdle?: boolean) => (share: number) => number}
  */
-function costOfShares({ running, waiting, idle }, withIdle = chosenThread() !== undefined) {
+function costOfShares({ running, waiting, idle }, withIdle = chosenThreads() !== null) {
   const metric = chosenMetric();
   const works = Number(metric !== "wait");
   const waits = Number(metric === "wait" || metric === "wall");
@@ -54,24 +61,24 @@ function emptySums(length) {
 
 /** @type {() => boolean} */
 function isWhole() {
-  return !chosenThread() && chosenGroup() === NONE;
+  return !chosenThreads() && chosenGroup() === NONE;
 }
 
 /** @type {(byPath: Sums, present: Uint8Array, partial: Uint8Array) => void} */
 function addThreadShares(byPath, present, partial) {
   const { shares } = columns;
-  const only = chosenThread()?.number ?? NONE;
+  const only = chosenThreads();
   const costOf = costOfShares(columns.shares);
   const { self, calls } = byPath;
   for (let share = 0; share < shares.path.length; share++) {
     const path = shares.path[share];
-    if (only !== NONE && shares.thread[share] !== only) {
+    if (only && !only.has(shares.thread[share])) {
       partial[paths.func[path]] = 1;
       continue;
     }
     self[path] += costOf(share) / runs;
     calls[path] += shares.calls[share] / runs;
-    if (only !== NONE) present[paths.func[path]] = 1;
+    if (only) present[paths.func[path]] = 1;
   }
 }
 

@@ -31,7 +31,7 @@ function describeFrame(frame) {
     return [make("b", "", "all"), make("div", "", cost(total)), describeChange(frame)];
   const sums = figures().paths;
   const marks = marksIn(paths.marks[path]);
-  const { name, patched, file } = functions[func];
+  const { name, file } = functions[func];
   const shares = [
     about(path === NONE ? estimatesOf(lineageOf(frame)[1].func).self : marks.total, cost(total)),
     percent(total, figures().total) + " of all",
@@ -41,7 +41,7 @@ function describeFrame(frame) {
   const facts = [
     sums.self[path] > 0 && "self " + about(marks.self, cost(sums.self[path])),
     sums.calls[path] > 0 &&
-      (patched ? AT_LEAST : marks.calls ? "~" : "") + counted(sums.calls[path], "call"),
+      (isLowerBound(func) ? AT_LEAST : marks.calls ? "~" : "") + counted(sums.calls[path], "call"),
     tagOf(functions[func]),
     file && baseName(file),
   ];

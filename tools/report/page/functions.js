@@ -11,10 +11,15 @@ function functionCost(func, which) {
   return about(estimatesOf(func)[which], cost(figures().functions[which][func]));
 }
 
+/** @type {(func: number) => boolean} */
+function isLowerBound(func) {
+  return functions[func].patched || profile.cut_short;
+}
+
 /** @type {(func: number, calls: number) => string} */
 function callCount(func, calls) {
   if (!calls) return "";
-  return functions[func].patched
+  return isLowerBound(func)
     ? AT_LEAST + count(calls)
     : about(estimatesOf(func).calls, count(calls));
 }

@@ -33,6 +33,7 @@ function availableViews() {
     [columns.regions.name.length, "regions", "Regions", regionsView],
     [profile.parallel?.regions.length, "parallel", "Parallel", parallelView],
     [profile.ranks && !diff, "ranks", "Ranks", ranksView],
+    [processes.length > profile.runs && !diff, "processes", "Processes", processesView],
     [threads.length > 1 && !diff, "threads", "Threads", threadsView],
   ];
   return views.filter(([has]) => has).map(([, id, title, build]) => ({ id, title, build }));

@@ -92,7 +92,7 @@ function parallelView(panel) {
   const fill = derived(["sort"], () => table.setRows(regions));
   return () => {
     fill();
-    preface.textContent = serial + (chosenThread() ? " These figures are of all threads." : "");
+    preface.textContent = serial + (chosenThreads() ? " These figures are of all threads." : "");
     const chosen = regions.find((region) => region.name === selection.region) ?? regions[0];
     table.mark((region) => region === chosen);
     team.setRows(chosen.threads);

@@ -8,9 +8,13 @@
  *     line: ?number, calls: ?number, slowest_ns: ?number, untimed: boolean,
  *     counted: boolean, patched?: boolean, wait_split?: boolean, p50_ns?: ?number,
  *     p99_ns?: ?number, spread?: Bar[]}} Func
- * @typedef {{number: number, tid: number, name: string, threads: number, cpu_ns?: number,
+ * @typedef {{number: number, process: number, tid: number, name: string, threads: number,
  *     blocked_ns?: ?number, ready_ns?: ?number, wait_ns?: number, idle_ns?: number}} Thread
- * @typedef {{name: string, thread: number, start_ns: number, duration_ns: number,
+ * @typedef {{number: number, pid: number, title: string, epoch_ns: ?number, start_ns: number,
+ *     wall_ns: number, total: number, wait_ns: ?number, function: ?number, idle: boolean,
+ *     shares_threads: boolean}} Process
+ * @typedef {{thread: number, function: ?number, call: ?string, wait_ns: number}} Blocked
+ * @typedef {{name: string, process: number, thread: number, start_ns: number, duration_ns: number,
  *     wait_ns: ?number, open: boolean, estimated: boolean, cut: boolean, parent: ?number,
  *     function?: number, usual_ns?: ?number, rank?: ?number, call?: ?string,
  *     resting?: boolean}} Slice
@@ -18,7 +22,7 @@
  * @typedef {{program: string, metric: string, unit: string, profiles: number, estimated: boolean,
  *     selected_of: ?number, overhead: number, wall_ns: ?number, wait_ns?: number,
  *     idle_ns?: number, samples: number, notes: string[], cut_short: boolean, running: boolean,
- *     window: boolean,
+ *     window: boolean, runs: number, started_at_ns: ?number, processes: Process[], blocked: Blocked[],
  *     functions: Func[], threads: Thread[], sources: Source[], slow_calls?: Slice[],
  *     region_runs?: Slice[], parallel?: Parallel, ranks?: Ranks}} Profile
  *
@@ -31,16 +35,16 @@
  * @typedef {{least: number, least_rank: number, mean: number, greatest: number,
  *     greatest_rank: number, groups: number[]}} CostRange
  * @typedef {{rank: number, elapsed_ns: number, total: number, mpi: ?number,
- *     compute: ?number}} Rank
+ *     compute: ?number, wait_ns: ?number, blocked_ns: ?number}} Rank
  * @typedef {{first: number, last: number}} RankGroup
- * @typedef {{slowest: number, list: Rank[], groups: RankGroup[],
- *     functions: {function: number, total: CostRange}[],
+ * @typedef {{slowest: ?number, list: Rank[], groups: RankGroup[],
+ *     functions: {function: number, self: CostRange, total: CostRange}[],
  *     mpi_calls: {name: string, total: CostRange}[]}} Ranks
  *
  * @typedef {{self: number, calls: number, calls_at_least: boolean}} ChangeSide
- * @typedef {{name: string, library: ?string, noise: number, significant: boolean,
+ * @typedef {{name: string, library: ?string, rank: number, noise: number, significant: boolean,
  *     before: ?ChangeSide, after: ?ChangeSide}} Change
- * @typedef {{profiles: number, total: number, notes: string[]}} DiffSide
+ * @typedef {{runs: number, total: number, notes: string[]}} DiffSide
  * @typedef {{before: DiffSide, after: DiffSide, noise: number, significant: boolean,
  *     functions: Change[]}} Diff
  */
@@ -90,7 +94,8 @@ const paths = columns.paths;
 const pathCount = paths.func.length;
 const threads = [...profile.threads].sort((a, b) => a.number - b.number);
 /** A comparison shows the mean run. */
-const runs = diff?.after.profiles ?? 1;
+const runs = diff?.after.runs ?? 1;
+const processes = [...profile.processes].sort((a, b) => a.number - b.number);
 const hasWaits = profile.wait_ns !== undefined;
 
 /** Those that can be chosen. */

@@ -47,6 +47,12 @@ function ranksView(panel) {
     show: ({ [field]: part, total }) =>
       part === null ? [] : [about(true, cost(part)), shareBar(part, total)],
   });
+  /** @type {(title: string, field: "elapsed_ns"|"wait_ns"|"blocked_ns") => Column<Rank>} */
+  const timeColumn = (title, field) => ({
+    title,
+    key: (it) => it[field] ?? -1,
+    show: (it) => [duration(it[field])],
+  });
   /** @type {Table<Rank>} */
   const table = new Table({
     id: "ranks",
@@ -58,12 +64,11 @@ function ranksView(panel) {
         title: "Rank",
         wide: true,
         key: (it) => it.rank,
-        show: (it) => [
-          String(it.rank),
-          make("span", "tag", it.rank === slowest ? "computed most" : ""),
-        ],
+        show: (it) => [String(it.rank), make("span", "tag", it.rank === slowest ? "slowest" : "")],
       },
-      { title: "Elapsed", key: (it) => it.elapsed_ns, show: (it) => [duration(it.elapsed_ns)] },
+      timeColumn("Elapsed", "elapsed_ns"),
+      timeColumn("Waiting", "wait_ns"),
+      timeColumn("Blocked", "blocked_ns"),
       { title: "Total", key: (it) => it.total, show: (it) => [cost(it.total)] },
       partColumn("Computing", "compute"),
       partColumn("In MPI", "mpi"),
@@ -80,7 +85,19 @@ function ranksView(panel) {
   });
   calls.setRows(mpi_calls);
   calls.element.hidden = mpi_calls.length === 0;
-  panel.append(table.element, calls.element);
+  /** @type {Table<Ranks["functions"][number]>} */
+  const uneven = new Table({
+    id: "uneven",
+    label: "Functions by their difference between ranks",
+    page: 20,
+    choose: (it) => openFunction(it.function, ""),
+    columns: [
+      { title: "Function, by difference", wide: true, show: (it) => functionLabel(it.function) },
+      { title: "Self cost across ranks", show: (it) => [describeRange(it.self)] },
+    ],
+  });
+  uneven.setRows(profile.ranks?.functions.filter((it) => it.self.greatest > 0) ?? []);
+  panel.append(table.element, calls.element, uneven.element);
   const fill = derived(["sort"], () => table.setRows(list));
   return () => {
     fill();

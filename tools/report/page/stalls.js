@@ -28,11 +28,7 @@ function stallsView(panel) {
       },
       { title: "Blocked in", key: (it) => it.call ?? "", show: (it) => [it.call ?? ""] },
       { title: "Thread", key: (it) => it.thread, show: (it) => [String(it.thread)] },
-      {
-        title: "Start",
-        key: (it) => it.start_ns,
-        show: (it) => [(it.start_ns / 1e9).toFixed(3) + " s"],
-      },
+      { title: "Start", key: (it) => it.start_ns, show: (it) => [startOf(it)] },
       timeColumn("Elapsed", (it) => it.duration_ns),
       timeColumn("Waiting", (it) => it.wait_ns),
       timeColumn("Usual", (it) => it.usual_ns),

@@ -38,8 +38,14 @@ function buildControls() {
   );
   buildMenu(
     "thread",
-    [["", "All threads"], ...threads.map((it) => [String(it.number), threadTitle(it)])],
-    () => chosenThread()?.number,
+    [
+      ["", "All threads"],
+      ...processes
+        .filter((it) => processes.length > 1 && !it.shares_threads)
+        .map((it) => ["p" + it.number, processTitle(it)]),
+      ...threads.map((it) => [String(it.number), threadTitle(it)]),
+    ],
+    () => chosenThreads() && selection.thread,
     (thread) => select({ thread, rank: "" }),
   );
 
@@ -68,11 +74,7 @@ function drawTotals() {
   const calls = sums.calls.reduce((sum, each) => sum + each, 0);
   const threadCount = threads.reduce((sum, it) => sum + (inScope(it.number) ? it.threads : 0), 0);
   const estimated = listed.some((func) => estimatesOf(func).calls);
-  const callsMark = listed.some((func) => functions[func].patched)
-    ? AT_LEAST
-    : estimated
-      ? "~"
-      : "";
+  const callsMark = listed.some(isLowerBound) ? AT_LEAST : estimated ? "~" : "";
   const noise = diff?.significant ? "beyond the noise" : "within the noise";
   /** @type {[string, string | false | null][]} */
   const totals = [
@@ -87,12 +89,22 @@ function drawTotals() {
     ],
     ["Change, " + noise, diff && growth(diff.before.total, diff.after.total)],
     ["Profiling overhead", whole && profile.overhead > 0 && cost(profile.overhead / runs)],
-    ["Length of run", duration(profile.wall_ns)],
+    [
+      "Length of run",
+      profile.wall_ns !== null &&
+        (profile.cut_short ? AT_LEAST : "") + duration(profile.wall_ns / runs),
+    ],
     ["Calls", calls > 0 && callsMark + count(calls)],
     ["Functions", count(listed.length)],
     ["Threads", threadCount > 1 && chosenGroup() === NONE && count(threadCount)],
     ["Samples", whole && profile.samples > 0 && count(profile.samples)],
-    ["Profiles merged", profile.profiles > 1 && count(profile.profiles)],
+    ["Processes", profile.profiles > profile.runs && count(profile.profiles)],
+    ["Runs merged", profile.runs > runs && count(profile.runs)],
+    [
+      "Started",
+      profile.started_at_ns !== null &&
+        new Date(profile.started_at_ns / 1e6).toLocaleString("sv-SE"),
+    ],
   ];
   byId("summary").replaceChildren(
     ...totals.flatMap(([label, value]) =>
@@ -105,7 +117,7 @@ function drawTotals() {
 function notesOnSelection() {
   const idle = profile.idle_ns ?? 0;
   // Under any other metric, the report has its own note on idle time.
-  const hidesIdle = profile.metric === "cpu" && chosenMetric() !== "cpu" && !chosenThread();
+  const hidesIdle = profile.metric === "cpu" && chosenMetric() !== "cpu" && !chosenThreads();
   const notes = [];
   if (idle > 0 && hidesIdle)
     notes.push(
@@ -117,7 +129,11 @@ function notesOnSelection() {
         "Calls and lines are not kept by rank, and the other views are of all ranks.",
     );
   else if (selection.rank) notes.push(`This report has no costs of rank ${selection.rank} alone.`);
-  else if (selection.thread && !chosenThread())
+  else if (selection.thread.startsWith("pid "))
+    notes.push(
+      `That process is added up with others here. Write a page of it alone with --process.`,
+    );
+  else if (selection.thread && !chosenThreads())
     notes.push(`This report has no thread ${selection.thread}.`);
   return notes;
 }

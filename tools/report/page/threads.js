@@ -1,4 +1,4 @@
-// The table of threads. A row narrows every other view to its thread.
+// The tables of threads and of processes. A row narrows every other view to itself.
 
 /** @typedef {{thread: Thread, total: number, hottest: number}} ThreadSum */
 
@@ -44,6 +44,11 @@ function waitingColumn(title, field, hint) {
   ];
 }
 
+/** @type {(choice: string) => void} */
+function toggleThreads(choice) {
+  select({ thread: choice === selection.thread ? "" : choice, rank: "" });
+}
+
 /** @type {(panel: HTMLElement) => () => void} */
 function threadsView(panel) {
   let whole = 0;
@@ -52,8 +57,7 @@ function threadsView(panel) {
     id: "threads",
     label: "Threads",
     sortedBy: "Total",
-    choose: ({ thread }) =>
-      select({ thread: thread === chosenThread() ? "" : String(thread.number), rank: "" }),
+    choose: ({ thread }) => toggleThreads(String(thread.number)),
     columns: [
       {
         title: "Thread",
@@ -83,6 +87,46 @@ function threadsView(panel) {
   });
   return () => {
     fill();
-    table.mark((row) => row.thread === chosenThread());
+    table.mark((row) => String(row.thread.number) === selection.thread);
+  };
+}
+
+/** @type {(panel: HTMLElement) => () => void} */
+function processesView(panel) {
+  /** @type {(title: string, field: "total"|"wait_ns"|"start_ns"|"wall_ns") => Column<Process>} */
+  const column = (title, field) => ({
+    title,
+    key: (it) => it[field] ?? -1,
+    show: (it) => [field === "total" ? cost(it.total) : duration(it[field])],
+  });
+  /** @type {Table<Process>} */
+  const table = new Table({
+    id: "processes",
+    label: "Processes",
+    choose: (it) => toggleThreads(it.shares_threads ? "pid " + it.pid : "p" + it.number),
+    columns: [
+      {
+        title: "Process",
+        wide: true,
+        show: (it) => [
+          hinted(make("span", "name", processTitle(it)), it.title),
+          make("span", "tag", it.idle ? "idle helper" : ""),
+        ],
+      },
+      {
+        title: "Hottest function",
+        show: (it) => [it.function === null ? "" : functions[it.function].name],
+      },
+      column("Total", "total"),
+      column("Waiting", "wait_ns"),
+      column("Started", "start_ns"),
+      column("Elapsed", "wall_ns"),
+    ],
+  });
+  panel.append(table.element);
+  const fill = derived(["sort"], () => table.setRows(profile.processes));
+  return () => {
+    fill();
+    table.mark((it) => "p" + it.number === selection.thread);
   };
 }

@@ -50,19 +50,29 @@ function periodAround({ start_ns, duration_ns }) {
 
 /** @type {(slices: Slice[], suffix: string) => Track[]} */
 function tracksOf(slices, suffix) {
-  const tracks = new Map(
-    threads.map((thread) => {
-      const track = { thread, title: threadTitle(thread) + suffix, lanes: [] };
-      return [thread.number, /** @type {Track} */ (track)];
-    }),
-  );
+  const byNumber = new Map(threads.map((thread) => [thread.number, thread]));
+  /** @type {Map<string, Track>} */
+  const tracks = new Map();
   const depths = new Int32Array(slices.length);
   slices.forEach((slice, i) => {
-    const lanes = tracks.get(slice.thread)?.lanes ?? [];
+    const thread = byNumber.get(slice.thread);
+    if (!thread) return;
+    const own =
+      processes.length === 1
+        ? threadTitle(thread)
+        : `${processTitle(processes[slice.process - 1])}, thread ${thread.number}`;
+    const track = tracks.get(own) ?? { thread, title: own + suffix, lanes: [] };
+    tracks.set(own, track);
     depths[i] = slice.parent === null ? 0 : depths[slice.parent] + 1;
-    (lanes[depths[i]] ??= []).push(slice);
+    (track.lanes[depths[i]] ??= []).push(slice);
   });
-  return [...tracks.values()].filter((track) => track.lanes.length > 0);
+  return [...tracks.values()];
+}
+
+/** @type {(slice: Slice) => string} */
+function startOf({ process, start_ns }) {
+  const epoch = processes[process - 1].epoch_ns;
+  return (start_ns / 1e9).toFixed(3) + " s" + (epoch ? ", at " + timeOfDay(epoch + start_ns) : "");
 }
 
 /** @type {(slice: Slice) => string} */
@@ -74,7 +84,7 @@ function fateOf({ open, cut }) {
 function describeSlice(slice) {
   const facts = [
     about(slice.estimated, duration(slice.duration_ns)),
-    "from " + duration(slice.start_ns),
+    "from " + startOf(slice),
     slice.wait_ns && `waited ${duration(slice.wait_ns)}${slice.call ? " in " + slice.call : ""}`,
     slice.resting && "for events or work",
     slice.usual_ns && `usually ${duration(slice.usual_ns)}`,

@@ -9,7 +9,7 @@ function sumWaits() {
   const merged = new Map();
   waits.func.forEach((func, i) => {
     if (!inScope(waits.thread[i])) return;
-    const idle = waits.idle[i] === 1 && !chosenThread();
+    const idle = waits.idle[i] === 1 && !chosenThreads();
     const key = `${func} ${waits.call[i]} ${idle}`;
     const sum = merged.get(key) ?? {
       func,
@@ -50,8 +50,27 @@ function waitsView(panel) {
       },
     ],
   });
-  panel.append(table.element);
+  /** @type {Table<Blocked>} */
+  const blocked = new Table({
+    id: "blocked",
+    label: "Blocked threads",
+    page: 10,
+    choose: (it) => openFunction(it.function ?? NONE, ""),
+    columns: [
+      {
+        title: profile.running ? "Blocked now" : "Blocked at the end",
+        wide: true,
+        show: (it) => (it.function === null ? [] : functionLabel(it.function)),
+      },
+      { title: "In", show: (it) => [it.call ?? ""] },
+      { title: "Thread", show: (it) => [String(it.thread)] },
+      { title: "So far", show: (it) => [duration(it.wait_ns)] },
+    ],
+  });
+  panel.append(blocked.element, table.element);
   const fill = derived(ROW_PARTS, () => {
+    blocked.setRows(profile.blocked.filter((it) => inScope(it.thread)));
+    blocked.element.hidden = blocked.rows.length === 0;
     const waits = sumWaits();
     whole = waits.reduce((sum, wait) => sum + (wait.idle ? 0 : wait.ns), 0);
     table.setRows(waits.filter((wait) => isFound(wait.func)));

@@ -82,3 +82,18 @@ function threadTitle(thread) {
   const id = thread.threads > 1 ? counted(thread.threads, "thread") : thread.tid;
   return `${thread.number}: ${thread.name} (${id})`;
 }
+
+/** @type {(process: Process) => string} */
+function processTitle({ pid, title }) {
+  return `${title} (${pid})`;
+}
+
+/** In the reader's time zone. @type {(ns: number) => string} */
+function timeOfDay(ns) {
+  return new Date(ns / 1e6).toLocaleTimeString("en-GB", {
+    hour: "2-digit",
+    minute: "2-digit",
+    second: "2-digit",
+    fractionalSecondDigits: 3,
+  });
+}

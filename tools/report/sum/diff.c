@@ -22,8 +22,7 @@ static int compare_changes(const void *left, const void *right)
 {
     const struct change *a = left;
     const struct change *b = right;
-    if (is_beyond(a->self, a->noise) != is_beyond(b->self, b->noise))
-        return is_beyond(a->self, a->noise) ? -1 : 1;
+
     int by_size = order(distance(b->self), distance(a->self));
     return by_size ? by_size : strcmp(a->name, b->name);
 }
@@ -46,13 +45,13 @@ static size_t *add_side(struct diff *diff, enum side side, const struct report *
         change->patched[side] |= is_patched(function);
         change->self[side] += sum->self;
         change->self_error[side] =
-            hypot(change->self_error[side], sqrt(sum->self_variance) / (double)model->runs.count);
+            hypot(change->self_error[side], sqrt(sum->self_variance) / (double)model->runs);
         change->calls[side] += sum->calls == UNCOUNTED ? 0 : sum->calls;
     }
-    diff->total[side] = report->total / model->profiles;
+    diff->total[side] = report->total / model->runs;
     for (size_t i = 0; i < diff->changes.count; i++) {
-        diff->changes.rows[i].self[side] /= model->profiles;
-        diff->changes.rows[i].calls[side] /= model->profiles;
+        diff->changes.rows[i].self[side] /= model->runs;
+        diff->changes.rows[i].calls[side] /= model->runs;
     }
     return rows;
 }
@@ -80,10 +79,10 @@ static void add_runs(struct series *functions, struct series *total, enum side s
         if (!choice->covered || path->self == 0)
             continue;
         struct series *series = &functions[rows[report->rank[choice->function]]];
-        size_t run = first_run + model->threads.rows[path->thread].run;
-        double variance = sampling_variance(model, path) / (double)model->runs.count;
+        size_t run = first_run + process_of(model, path->thread)->run;
+        double variance = sampling_variance(model, path) / (double)model->runs;
         series->costs[run] += (double)path->self;
-        double load = load_variance(model, path) / (double)model->runs.count;
+        double load = load_variance(model, path) / (double)model->runs;
         series->known_variance[side] += variance + load;
         total->costs[run] += (double)path->self;
         total->known_variance[side] += (report->selection->focusing ? variance : 0) + load;
@@ -98,10 +97,9 @@ static uint64_t whole_cost(double cost)
 static void add_noise(struct diff *diff, const struct report *const reports[SIDES],
                       size_t *const rows[SIDES])
 {
-    struct experiment experiment = {
-        {diff->models[BEFORE]->runs.count, diff->models[AFTER]->runs.count},
-        diff->models[AFTER]->metric == MCX_METRIC_INSTRUCTIONS,
-        model_counts_time(diff->models[AFTER]) ? LEAST_NOISE_NS : 0};
+    struct experiment experiment = {{diff->models[BEFORE]->runs, diff->models[AFTER]->runs},
+                                    diff->models[AFTER]->metric == MCX_METRIC_INSTRUCTIONS,
+                                    model_counts_time(diff->models[AFTER]) ? LEAST_NOISE_NS : 0};
     size_t runs = experiment.runs[BEFORE] + experiment.runs[AFTER];
     size_t count = diff->changes.count;
     struct series *series = xcalloc(count + 1, sizeof *series); // the total's is last
@@ -129,11 +127,16 @@ void diff_make(struct diff *diff, const struct report *before, const struct repo
     free(rows[BEFORE]);
     free(rows[AFTER]);
     TABLE_SORT(diff->changes, compare_changes);
+    for (int beyond = 1; beyond >= 0; beyond--)
+        for (size_t i = 0; i < diff->changes.count; i++)
+            if (is_beyond(diff->changes.rows[i].self, diff->changes.rows[i].noise) == beyond)
+                diff->changes.rows[i].rank = TABLE_APPEND(diff->ranking, i) + 1;
 }
 
 void diff_free(struct diff *diff)
 {
     table_free(&diff->changes.any);
+    table_free(&diff->ranking.any);
 }
 
 bool diff_regressed(const struct diff *diff)

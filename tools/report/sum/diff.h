@@ -1,7 +1,7 @@
 // Compares two reports, which may be of different builds.
 //
 // Functions are matched by their stems, so clones, overloads and template instances are added
-// together. Figures are means over each side's profiles.
+// together. Figures are means over each side's runs.
 #ifndef MCX_REPORT_DIFF_H
 #define MCX_REPORT_DIFF_H
 
@@ -19,6 +19,7 @@ struct change {
     bool patched[SIDES];      // so its calls are a lower bound
     double self_error[SIDES]; // the standard error that samples give the mean
     uint64_t noise;           // a change in self that is no larger may be chance
+    size_t rank;              // in `ranking`, from 1
 };
 
 struct diff {
@@ -27,7 +28,8 @@ struct diff {
     uint64_t total[SIDES];
     uint64_t noise;               // of the total
     double threshold;             // in percent; negative if there is none
-    TABLE(struct change) changes; // those beyond their noise, then the rest; largest first
+    TABLE(struct change) changes; // largest first
+    TABLE(size_t) ranking;        // those beyond their noise, and then the rest
 };
 
 void diff_make(struct diff *diff, const struct report *before, const struct report *after,

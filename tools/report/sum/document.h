@@ -12,6 +12,7 @@ enum view {
     VIEW_FLAT,
     VIEW_TREE,
     VIEW_CALLERS,
+    VIEW_PROCESSES,
     VIEW_THREADS,
     VIEW_WAITS,
     VIEW_SLOW,

@@ -1,18 +1,12 @@
 #include "tools/report/sum/filter.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/alloc.h"
 #include "tools/common/file.h"
-
-// The plain comparison lets a name such as operator[] be pasted in as it is.
-static bool matches(const char *pattern, const char *text)
-{
-    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
-}
+#include "tools/report/model/names.h"
 
 static bool matches_function(const char *pattern, const struct function *function)
 {

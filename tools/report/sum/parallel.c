@@ -23,7 +23,10 @@ static void sum_whole_run(struct parallel_sums *sums, const struct model *model)
             sums->parallel_ns += seat_elapsed(&seat->times);
     }
     sums->work_ns = excess(sums->work_ns, inner_waits);
-    sums->serial_ns = excess(model->wall_ns, sums->parallel_ns);
+    uint64_t elapsed = 0;
+    for (size_t i = 0; i < model->processes.count; i++)
+        elapsed += model->processes.rows[i].helper ? 0 : model->processes.rows[i].wall_ns;
+    sums->serial_ns = excess(elapsed, sums->parallel_ns);
 }
 
 static bool is_covered(const struct report *report, const struct seat *seat)

@@ -36,18 +36,19 @@ static inline double serial_share(const struct parallel_sums *sums)
     return (double)sums->serial_ns / ((double)sums->serial_ns + (double)sums->work_ns);
 }
 
-struct mpi_call {
+struct ranged_cost {
     size_t function;
-    const struct range *total;
+    const struct range *range;
 };
 
 // Ranks are measured before anything is selected. So a function or path has a row of the job only
 // if the report has left its cost as it was.
 struct rank_sums {
-    size_t slowest;    // the row of the rank that computed most
-    size_t *functions; // for each of the report's, a row of the job's functions, or NO_ROW
-    size_t *paths;     // likewise
-    TABLE(struct mpi_call) calls;
+    TABLE(struct rank) list;             // the slowest first, unless the job is `unsampled`
+    uint64_t saving;                     // for that one, from perfect balance
+    TABLE(struct ranged_cost) functions; // by how far apart their self costs are
+    size_t *paths; // for each of the report's, a row of the job's paths, or NO_ROW
+    TABLE(struct ranged_cost) calls; // of MPI, costliest first
 };
 
 #endif

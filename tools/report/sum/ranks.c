@@ -4,23 +4,40 @@
 
 static int by_cost(const void *left, const void *right)
 {
-    const struct mpi_call *a = left;
-    const struct mpi_call *b = right;
-    int greater = order(b->total->sum, a->total->sum);
+    const struct ranged_cost *a = left;
+    const struct ranged_cost *b = right;
+    int greater = order(b->range->sum, a->range->sum);
     return greater ? greater : order(a->function, b->function);
+}
+
+static int by_difference(const void *left, const void *right)
+{
+    const struct range *a = ((const struct ranged_cost *)left)->range;
+    const struct range *b = ((const struct ranged_cost *)right)->range;
+    int greater = order(b->greatest - b->least, a->greatest - a->least);
+    return greater ? greater : by_cost(left, right);
+}
+
+static int by_own_time(const void *left, const void *right)
+{
+    const struct rank *a = left;
+    const struct rank *b = right;
+    return own_time(a) != own_time(b) ? order(own_time(b), own_time(a))
+                                      : order(a->number, b->number);
 }
 
 static void match_rows(struct report *report)
 {
     const struct job *job = &report->model->job;
     struct rank_sums *sums = &report->ranks;
-    sums->functions = xcalloc(report->functions.count, sizeof *sums->functions);
+
     for (size_t i = 0; i < report->functions.count; i++) {
         const struct function_sum *sum = &report->functions.rows[i];
         const struct function_ranges *ranges = &job->functions.rows[sum->function];
-        bool whole = ranges->self.sum == sum->self && ranges->total.sum == sum->total;
-        sums->functions[i] = whole ? sum->function : NO_ROW;
+        if (ranges->self.sum == sum->self && ranges->total.sum == sum->total)
+            TABLE_APPEND(sums->functions, sum->function, &ranges->self);
     }
+    TABLE_SORT(sums->functions, by_difference);
     sums->paths = xcalloc(report->paths.count, sizeof *sums->paths);
     for (size_t i = 0; i < report->paths.count; i++)
         sums->paths[i] = NO_ROW;
@@ -40,10 +57,15 @@ void sum_ranks(struct report *report)
     if (job->ranks.count == 0)
         return;
     match_rows(report);
-    const struct rank *ranks = job->ranks.rows;
-    for (size_t i = 0; i < job->ranks.count; i++)
-        if (ranks[i].total - ranks[i].mpi > ranks[sums->slowest].total - ranks[sums->slowest].mpi)
-            sums->slowest = i;
+    uint64_t all = 0;
+    for (size_t i = 0; i < job->ranks.count; i++) {
+        table_append(&sums->list.any, &job->ranks.rows[i], sizeof *job->ranks.rows);
+        all += own_time(&job->ranks.rows[i]);
+    }
+    if (!job->unsampled) {
+        TABLE_SORT(sums->list, by_own_time);
+        sums->saving = own_time(sums->list.rows) - all / job->ranks.count;
+    }
     for (size_t i = 0; i < job->functions.count; i++)
         if (job->functions.rows[i].mpi.sum > 0)
             TABLE_APPEND(sums->calls, i, &job->functions.rows[i].mpi);

@@ -23,7 +23,8 @@ void report_free(struct report *report)
     free(report->sum_of);
     free(report->rank);
     free(report->spreads);
-    free(report->ranks.functions);
+    table_free(&report->ranks.functions.any);
+    table_free(&report->ranks.list.any);
     free(report->ranks.paths);
     table_free(&report->ranks.calls.any);
     table_free(&report->parallel.regions.any);
@@ -36,6 +37,8 @@ void report_free(struct report *report)
     table_free(&report->lines.any);
     table_free(&report->source_lines.any);
     table_free(&report->addresses.any);
+    table_free(&report->processes.any);
     table_free(&report->threads.any);
+    table_free(&report->stuck.any);
     table_free(&report->regions.any);
 }

@@ -145,7 +145,9 @@ struct report {
     TABLE(struct line_sum) lines;
     TABLE(struct source_sum) source_lines; // by the file's peak, and then by line
     TABLE(struct address_sum) addresses;
+    TABLE(size_t) processes; // the model's, with the helpers last
     TABLE(struct thread_sum) threads;
+    TABLE(size_t) stuck; // the threads that were in a wait as they were last seen, longest first
     TABLE(struct region_sum) regions;
     TABLE(struct wait_sum) waits;
     TABLE(struct bar) bars; // each function's in order, and apart
@@ -170,8 +172,7 @@ struct marks path_marks(const struct report *report, const struct path_sum *path
 // Samples fall at random, so the variance of their number is that number.
 static inline double sampling_variance(const struct model *model, const struct path *path)
 {
-    return (double)path->split *
-           (double)model->runs.rows[model->threads.rows[path->thread].run].sample_cost;
+    return (double)path->split * (double)process_of(model, path->thread)->sample_cost;
 }
 
 // The steps of report_build, in order. Each has a file of its own.

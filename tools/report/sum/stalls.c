@@ -68,7 +68,9 @@ static void judge(struct candidate *it, const struct report *report, struct slic
     stall->kind = STALL_KINDS;
     stall->excess_ns =
         call->duration_ns > stall->usual_ns ? call->duration_ns - stall->usual_ns : 0;
-    slice->call = call->wait_ns > stall->excess_ns / 2 ? habit->call : NULL;
+    slice->call = call->wait_ns <= stall->excess_ns / 2 ? NULL
+                  : call->call                          ? call->call
+                                                        : habit->call;
     slice->resting = is_most(habit->resting, habit->off_cpu) &&
                      (!report->model->has_waits || is_most(call->wait_ns, stall->excess_ns));
     // A thread's outermost call lasts as long as the thread has work, so it is no stall.

@@ -1,4 +1,4 @@
-// Builds a report's sums by thread, and merges the threads' regions.
+// Builds a report's sums by process and thread, and merges the threads' regions.
 #include <stdlib.h>
 
 #include "tools/common/alloc.h"
@@ -25,8 +25,36 @@ static int compare_threads(const void *left, const void *right)
     return a->total != b->total ? order(b->total, a->total) : order(a->thread, b->thread);
 }
 
+static int compare_processes(const void *left, const void *right, void *rows)
+{
+    const struct process *a = (struct process *)rows + *(const size_t *)left;
+    const struct process *b = (struct process *)rows + *(const size_t *)right;
+    if (a->helper != b->helper)
+        return order(a->helper, b->helper);
+    return a->total != b->total ? order(b->total, a->total) : (a > b) - (a < b);
+}
+
+static int compare_stuck(const void *left, const void *right, void *rows)
+{
+    const struct thread *a = (struct thread *)rows + *(const size_t *)left;
+    const struct thread *b = (struct thread *)rows + *(const size_t *)right;
+    return !a->idle != !b->idle ? order(a->idle, b->idle) : order(b->stuck_ns, a->stuck_ns);
+}
+
 void sum_threads(struct report *report)
 {
+    const struct model *model = report->model;
+    for (size_t i = 0; i < model->processes.count; i++)
+        TABLE_APPEND(report->processes, i);
+    qsort_r(report->processes.rows, report->processes.count, sizeof(size_t), compare_processes,
+            model->processes.rows);
+    for (size_t i = 0; i < model->threads.count; i++)
+        if (model->threads.rows[i].stuck_ns && report->selection->threads[i])
+            TABLE_APPEND(report->stuck, i);
+    if (report->stuck.count > 1)
+        qsort_r(report->stuck.rows, report->stuck.count, sizeof(size_t), compare_stuck,
+                model->threads.rows);
+
     TABLE(struct share) shares = {0};
     for (size_t i = 0; i < report->model->paths.count; i++) {
         const struct path *path = &report->model->paths.rows[i];

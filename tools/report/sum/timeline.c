@@ -8,6 +8,8 @@ static int compare_slices(const void *left, const void *right)
 {
     const struct slice *a = left;
     const struct slice *b = right;
+    if (a->episode->process != b->episode->process)
+        return order(a->episode->process, b->episode->process);
     if (a->episode->thread != b->episode->thread)
         return order(a->episode->thread, b->episode->thread);
     if (a->from_ns != b->from_ns)
@@ -50,7 +52,7 @@ static void fit_estimates(struct timeline *timeline)
         size_t kept = 0;
         for (size_t j = 0; j < open_count; j++) {
             struct slice *other = &slices[open[j]];
-            if (other->episode->thread != episode->thread || other->to_ns <= episode->start_ns)
+            if (!on_one_track(other->episode, episode) || other->to_ns <= episode->start_ns)
                 continue;
             open[kept++] = open[j];
             if (is_estimate(other) && !is_estimate(&slices[i]))
@@ -72,7 +74,7 @@ static void nest(struct timeline *timeline)
     TABLE_SORT(timeline->slices, compare_slices);
     struct slice *slices = timeline->slices.rows;
     for (size_t i = 1; i < timeline->slices.count; i++) {
-        size_t parent = slices[i - 1].episode->thread == slices[i].episode->thread ? i - 1 : NO_ROW;
+        size_t parent = on_one_track(slices[i - 1].episode, slices[i].episode) ? i - 1 : NO_ROW;
         while (parent != NO_ROW && slices[parent].to_ns <= slices[i].from_ns)
             parent = slices[parent].parent;
         slices[i].parent = parent;

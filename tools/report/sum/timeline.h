@@ -16,7 +16,7 @@ struct slice {
     size_t rank;      // among the outliers, from 1; or 0
 };
 
-// By thread and then by start, so what lies in a slice comes straight after it.
+// By process, thread and start, so what lies in a slice comes straight after it.
 struct timeline {
     TABLE(struct slice) slices;
 };
@@ -25,6 +25,11 @@ struct timeline {
 void timeline_of_calls(struct timeline *timeline, const struct report *report);
 void timeline_of_regions(struct timeline *timeline, const struct report *report);
 void timeline_free(struct timeline *timeline);
+
+static inline bool on_one_track(const struct episode *a, const struct episode *b)
+{
+    return a->process == b->process && a->thread == b->thread;
+}
 
 static inline size_t slice_function(const struct report *report, const struct slice *call)
 {

@@ -40,8 +40,7 @@ static void print_change(const struct printer *printer, const struct change *cha
 
 static void print_verdict(const struct printer *printer, const struct diff *diff, bool marked)
 {
-    bool few =
-        diff->models[BEFORE]->profiles < ENOUGH_RUNS || diff->models[AFTER]->profiles < ENOUGH_RUNS;
+    bool few = diff->models[BEFORE]->runs < ENOUGH_RUNS || diff->models[AFTER]->runs < ENOUGH_RUNS;
     putc('\n', printer->out);
     print_styled(printer, STYLE_DIM, "%s",
                  marked ? "* Beyond the noise." : "No function's change is beyond the noise.");
@@ -63,9 +62,8 @@ void write_diff_text(FILE *out, const struct diff *diff, size_t limit)
                      growth_figure(diff->total).text,
                      is_beyond(diff->total, diff->noise) ? "beyond" : "within",
                      percent_figure(diff->noise, diff->total[BEFORE]).text);
-    if (diff->models[BEFORE]->profiles > 1 || after->profiles > 1)
-        fprintf(out, "; means of %zu and %zu profiles", diff->models[BEFORE]->profiles,
-                after->profiles);
+    if (diff->models[BEFORE]->runs > 1 || after->runs > 1)
+        fprintf(out, "; means of %zu and %zu runs", diff->models[BEFORE]->runs, after->runs);
     putc('\n', out);
     for (enum side side = BEFORE; side < SIDES; side++)
         print_notes(&printer, diff->models[side], side_names[side]);
@@ -74,11 +72,14 @@ void write_diff_text(FILE *out, const struct diff *diff, size_t limit)
         &printer, "Changes in self cost",
         "   change        %    noise     before    after  calls before   calls after  function");
     size_t shown = 0;
-    for (; shown < diff->changes.count && shown < limit; shown++)
-        print_change(&printer, &diff->changes.rows[shown]);
+    bool marked = false;
+    for (; shown < diff->changes.count && shown < limit; shown++) {
+        const struct change *change = &diff->changes.rows[diff->ranking.rows[shown]];
+        marked |= is_beyond(change->self, change->noise);
+        print_change(&printer, change);
+    }
     print_rest(&printer, shown, diff->changes.count);
-    print_verdict(&printer, diff,
-                  shown && is_beyond(diff->changes.rows->self, diff->changes.rows->noise));
+    print_verdict(&printer, diff, marked);
     if (diff->threshold < 0)
         return;
     putc('\n', out);

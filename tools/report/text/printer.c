@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "tools/common/alloc.h"
+#include "tools/common/clock.h"
 #include "tools/common/file.h"
 
 enum { UNITS = 4 };
@@ -68,6 +69,18 @@ struct figure percent_figure(uint64_t part, uint64_t whole)
     struct figure figure;
     snprintf(figure.text, sizeof figure.text, "%.1f%%",
              whole ? 100 * (double)part / (double)whole : 0);
+    return figure;
+}
+
+struct figure time_figure(uint64_t epoch_ns, bool dated)
+{
+    struct figure figure = {""};
+    struct tm parts = {0};
+    localtime_r(&(time_t){(time_t)(epoch_ns / NS_PER_SECOND)}, &parts);
+    size_t length = strftime(figure.text, sizeof figure.text, dated ? "%F %T" : "%T", &parts);
+    if (!dated)
+        snprintf(figure.text + length, sizeof figure.text - length, ".%03u",
+                 (unsigned)(epoch_ns / 1000000 % 1000));
     return figure;
 }
 

@@ -32,6 +32,9 @@ struct figure at_least(bool lower_bound, struct figure figure);
 
 struct figure percent_figure(uint64_t part, uint64_t whole);
 
+// The local time of day, with its date or with its milliseconds.
+struct figure time_figure(uint64_t epoch_ns, bool dated);
+
 // "CPU time", "waiting", "wall time", or the event's name.
 const char *metric_title(const struct model *model);
 

@@ -1,4 +1,5 @@
 // The view of slow calls.
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "tools/common/alloc.h"
@@ -58,7 +59,13 @@ static void print_stall(struct printer *printer, const struct document *document
     fputs(terminal_style(printer->colour, STYLE_PLAIN), printer->out);
     if (slice->call)
         print_styled(printer, STYLE_PLAIN, ", which blocks in %s", slice->call);
-    if (report->model->threads.count > 1)
+    const struct process *process = &report->model->processes.rows[call->process];
+    if (process->epoch_ns)
+        print_styled(printer, STYLE_DIM, " at %s",
+                     time_figure(process->epoch_ns + call->start_ns, false).text);
+    if (report->model->processes.count > 1)
+        print_styled(printer, STYLE_DIM, " (pid %" PRIu64 ")", process->pid);
+    if (report->model->threads.count > report->model->processes.count)
         print_styled(printer, STYLE_DIM, " (#%zu %s)", call->thread + 1,
                      report->model->threads.rows[call->thread].name);
     if (call->flags & MCX_SLOW_OPEN)

@@ -30,9 +30,11 @@ void print_self(struct printer *printer, uint64_t cost, bool estimated)
 
 void print_calls(struct printer *printer, size_t function, uint64_t calls, bool estimated)
 {
-    print_marked(
-        printer, 13, estimated && calls != UNCOUNTED,
-        at_least(is_patched(&printer->model->functions.rows[function]), count_figure(calls)));
+    const struct model *model = printer->model;
+    bool bound = is_patched(&model->functions.rows[function]) ||
+                 (model->life.cut_short && calls != UNCOUNTED);
+    print_marked(printer, 13, estimated && calls != UNCOUNTED && !bound,
+                 at_least(bound, count_figure(calls)));
 }
 
 const char *wait_heading(const struct report *report)
@@ -86,12 +88,17 @@ static void print_summary(const struct printer *printer, const struct report *re
         fprintf(out, " selected, of %s", cost_figure(model, report->unfiltered_total).text);
     if (model->overhead > 0 && report->rank[model->overhead_function] == NO_ROW)
         fprintf(out, ", plus %s of profiling overhead", cost_figure(model, model->overhead).text);
-    if (model->profiles > 1)
-        fprintf(out, "; %zu profiles", model->profiles);
+    if (model->runs > 1)
+        fprintf(out, "; %s runs", count_figure(model->runs).text);
     else if (model->wall_ns > 0)
-        fprintf(out, "; %s elapsed", duration_figure(model->wall_ns).text);
-    if (threads_shown(report) > model->profiles)
+        fprintf(out, "; %s elapsed",
+                at_least(model->life.cut_short, duration_figure(model->wall_ns)).text);
+    if (model->processes.count > model->runs)
+        fprintf(out, "; %s processes", count_figure(model->processes.count).text);
+    if (threads_shown(report) > model->processes.count)
         fprintf(out, "; %s threads", count_figure(threads_shown(report)).text);
+    if (model->life.started_at_ns)
+        fprintf(out, "; started %s", time_figure(model->life.started_at_ns, true).text);
     putc('\n', out);
     print_notes(printer, model, "note");
 }
@@ -107,7 +114,10 @@ static void print_overview(struct printer *printer, const struct document *docum
         view_flat(printer, document);
         view_tree(printer, document);
     }
-    if (report->threads.count > report->model->profiles)
+    if (report->model->processes.count > report->model->runs && report->model->job.ranks.count == 0)
+        view_processes(printer, &brief);
+    view_stuck(printer, &brief);
+    if (report->threads.count > report->model->processes.count)
         view_threads(printer, &brief);
     if (is_significant(report->wait, report->total))
         view_waits(printer, &brief);
@@ -146,7 +156,7 @@ void write_text(FILE *out, const struct document *document)
         [VIEW_SOURCE] = view_source,   [VIEW_ADDRESSES] = view_addresses,
         [VIEW_ADVICE] = view_advice,   [VIEW_WAITS] = view_waits,
         [VIEW_SLOW] = view_slow,       [VIEW_PARALLEL] = view_parallel,
-        [VIEW_RANKS] = view_ranks,
+        [VIEW_RANKS] = view_ranks,     [VIEW_PROCESSES] = view_processes,
     };
     struct printer printer = printer_for(out, document->report->model);
     print_summary(&printer, document->report);

@@ -8,6 +8,8 @@
 void view_flat(struct printer *printer, const struct document *document);
 void view_tree(struct printer *printer, const struct document *document);
 void view_callers(struct printer *printer, const struct document *document);
+void view_processes(struct printer *printer, const struct document *document);
+void view_stuck(struct printer *printer, const struct document *document);
 void view_threads(struct printer *printer, const struct document *document);
 void view_waits(struct printer *printer, const struct document *document);
 void view_slow(struct printer *printer, const struct document *document);

@@ -1,7 +1,7 @@
 // The view of waiting: where threads block, and how much of it was for want of a CPU.
 #include "tools/report/text/views.h"
 
-enum { INDENT = 35 };
+enum { INDENT = 35, STUCK_INDENT = 13 };
 
 static void print_wait_sum(struct printer *printer, const struct document *document,
                            const struct wait_sum *sum)
@@ -37,10 +37,11 @@ static void print_waits(struct printer *printer, const struct document *document
         if (report->waits.rows[i].idle != idle)
             continue;
         if (count == 0)
-            print_heading(printer,
-                          idle ? "Set apart: pool threads waiting for work (--idle counts them)"
-                               : "Waiting",
-                          "     wait       %         times  function, and the call that blocked");
+            print_heading(
+                printer,
+                idle ? "Set apart: pool threads and helpers waiting for work (--idle counts them)"
+                     : "Waiting",
+                "     wait       %         times  function, and the call that blocked");
         if (count++ < document->limit)
             print_wait_sum(printer, document, &report->waits.rows[i]);
     }
@@ -87,10 +88,34 @@ static void print_waiters(const struct printer *printer, const struct document *
     table_free(&waiters.any);
 }
 
+void view_stuck(struct printer *printer, const struct document *document)
+{
+    const struct report *report = document->report;
+    size_t shown = rows_shown(document, report->stuck.count);
+    if (shown > 0)
+        print_heading(printer, report->model->life.running ? "Blocked now" : "Blocked at the end",
+                      "   so far  function, and the call that blocked");
+    for (size_t i = 0; i < shown; i++) {
+        const struct thread *it = &report->model->threads.rows[report->stuck.rows[i]];
+        bool inside = it->stuck_path != NO_ROW;
+        fprintf(printer->out, " %8s  ", duration_figure(it->stuck_ns).text);
+        print_function(printer, inside ? report->model->paths.rows[it->stuck_path].function
+                                       : report->model->outside_function);
+        if (it->stuck_call)
+            print_styled(printer, STYLE_CYAN, " in %s", it->stuck_call);
+        print_thread_name(printer, report->stuck.rows[i]);
+        print_callers(printer, document, STUCK_INDENT,
+                      inside ? report->sum_of[it->stuck_path] : NO_ROW);
+    }
+    print_rest(printer, shown, report->stuck.count);
+}
+
 void view_waits(struct printer *printer, const struct document *document)
 {
     print_waits(printer, document, false);
     print_waits(printer, document, true);
-    if (document->views)
-        print_waiters(printer, document);
+    if (!document->views)
+        return;
+    view_stuck(printer, document);
+    print_waiters(printer, document);
 }

@@ -1,0 +1,143 @@
+#include "tools/common/family.h"
+
+#include <fnmatch.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "gmon/companion_reader.h"
+#include "gmon/kin.h"
+#include "gmon/subtract.h"
+#include "tools/common/alloc.h"
+#include "tools/common/clock.h"
+#include "tools/common/input.h"
+
+// Adds the companions whose names start so. With `expands`, %p stands for any process.
+static void add_matches(glob_t *found, const char *start, size_t length, bool expands)
+{
+    struct buffer pattern;
+    buffer_open(&pattern);
+    for (const char *at = start; at < start + length; at++) {
+        bool escape = expands && *at == '%' && (at[1] == 'p' || at[1] == '%');
+        at += escape;
+        if (escape && *at == 'p')
+            fputs("[0-9]*", pattern.stream);
+        else
+            fprintf(pattern.stream, strchr("*?[{\\", *at) ? "\\%c" : "%c", *at);
+    }
+    fputs(expands ? "{,.*}" MCX_COMPANION_SUFFIX : "*" MCX_COMPANION_SUFFIX, pattern.stream);
+    buffer_close(&pattern);
+    glob(pattern.bytes, GLOB_APPEND | GLOB_NOSORT | GLOB_BRACE, NULL, found);
+    free(pattern.bytes);
+}
+
+// Of one process's profiles, that with the runtime's name comes before the copies of it.
+static int by_start(const void *left, const void *right)
+{
+    const struct member *a = left;
+    const struct member *b = right;
+    if (a->run.started_at_ns != b->run.started_at_ns)
+        return a->run.started_at_ns < b->run.started_at_ns ? -1 : 1;
+    return a->run.pid != b->run.pid ? (a->run.pid < b->run.pid ? -1 : 1) : strcmp(a->gmon, b->gmon);
+}
+
+// Frees `found`.
+static void read_members(struct family *family, glob_t *found)
+{
+    *family = (struct family){xcalloc(found->gl_pathc, sizeof *family->members), 0};
+    struct mcx_run **runs = xcalloc(found->gl_pathc, sizeof(struct mcx_run *));
+    for (size_t i = 0; i < found->gl_pathc; i++) {
+        const char *path = found->gl_pathv[i];
+        char *gmon = xstrndup(path, strlen(path) - strlen(MCX_COMPANION_SUFFIX));
+        struct mcx_profile head = {0};
+        if (fnmatch("*" MCX_CHECKPOINT_SUFFIX, gmon, 0) != 0 && read_own_head(&head, gmon) &&
+            head.run.family && !(head.run.flags & MCX_RUN_WINDOW)) {
+            runs[family->count] = &family->members[family->count].run;
+            family->members[family->count++] = (struct member){
+                xstrdup(gmon), xstrdup(head.strings + head.modules->file), head.run};
+        }
+        mcx_profile_free(&head);
+        free(gmon);
+    }
+    mcx_runs_join(runs, family->count);
+    qsort(family->members, family->count, sizeof *family->members, by_start);
+    free(runs);
+    globfree(found);
+}
+
+static void read_usual_names(struct family *family)
+{
+    const char *output = getenv("MCOUNTX_OUTPUT");
+    const char *prefix = getenv("GMON_OUT_PREFIX");
+    glob_t found = {0};
+    add_matches(&found, "gmon.out", strlen("gmon.out"), true);
+    if (output && *output)
+        add_matches(&found, output, strlen(output), true);
+    else if (prefix)
+        add_matches(&found, prefix, strlen(prefix), true);
+    read_members(family, &found);
+}
+
+// Keeps what has started since then, in the run of that `id`, or in any if it is 0.
+static void narrow(struct family *family, uint64_t id, uint64_t since_ns)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < family->count; i++) {
+        struct member it = family->members[i];
+        if ((!id || it.run.family == id) && it.run.started_at_ns >= since_ns &&
+            !(kept && mcx_is_write_of(&family->members[kept - 1].run, it.run.id))) {
+            family->members[kept++] = it;
+        } else {
+            free(it.gmon);
+            free(it.program);
+        }
+    }
+    family->count = kept;
+}
+
+void family_latest(struct family *family, const char *program)
+{
+    read_usual_names(family);
+    struct mcx_run latest = {0};
+    bool named = false;
+    bool has_default = false;
+    for (const struct member *it = family->members; it < family->members + family->count; it++) {
+        bool is_named =
+            program && strcmp(file_base_name(it->program), file_base_name(program)) == 0;
+        if (is_named > named || (is_named == named && it->run.written_at_ns > latest.written_at_ns))
+            latest = it->run;
+        named |= is_named;
+        has_default |= strcmp(it->gmon, "gmon.out") == 0;
+    }
+    struct stat status;
+    bool foreign = !has_default && stat("gmon.out", &status) == 0 &&
+                   timespec_ns(status.st_mtim) > latest.written_at_ns;
+    narrow(family, latest.family, foreign ? UINT64_MAX : 0);
+}
+
+void family_started(struct family *family, uint64_t since_ns, uint64_t pid)
+{
+    read_usual_names(family);
+    uint64_t id = 0;
+    for (const struct member *it = family->members; it < family->members + family->count; it++)
+        id = it->run.pid == pid && it->run.started_at_ns >= since_ns ? it->run.family : id;
+    narrow(family, id, since_ns);
+}
+
+void family_of(struct family *family, const char *gmon)
+{
+    glob_t found = {0};
+    add_matches(&found, gmon, (size_t)(file_base_name(gmon) - gmon), false);
+    read_members(family, &found);
+    uint64_t id = 0;
+    for (const struct member *it = family->members; it < family->members + family->count; it++)
+        id = strcmp(it->gmon, gmon) == 0 ? it->run.family : id;
+    narrow(family, id, id ? 0 : UINT64_MAX);
+}
+
+void family_free(struct family *family)
+{
+    narrow(family, 0, UINT64_MAX);
+    free(family->members);
+}
