@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include "gmon/pace.h"
 #include "gmon/text.h"
 
 enum { RANK_KEPT = 16 };
@@ -23,7 +24,7 @@ static void visit_symbols(struct search *search, visitor *visit)
 {
     struct mcx_elf_symbols rest = *search->table;
     struct mcx_elf_symbol symbol;
-    for (uint32_t file = 0, files = 0; mcx_elf_next_symbol(&rest, &symbol);) {
+    for (uint32_t file = 0, files = 0; mcx_elf_next_symbol(&rest, &symbol); mcx_steps(2)) {
         // Global symbols that the linker has made local follow a file with no name.
         if (symbol.type == STT_FILE)
             file = symbol.name[0] ? ++files : 0;
@@ -225,7 +226,7 @@ void mcx_hosts_find(struct mcx_hosting *hosting, const struct mcx_elf_symbols *t
     bool seeking = false;
     if (table)
         visit_symbols(&search, offer_as_name);
-    for (size_t i = 0; i < hosting->count; i++) {
+    for (size_t i = 0; i < hosting->count; i++, mcx_steps(1)) {
         const struct mcx_naming *naming = &hosting->namings[i];
         if (naming->rank > RANK_KEPT)
             hosting->hosts[i] = (struct mcx_host){naming->address, naming->size, MCX_KIN_SAME};

@@ -16,6 +16,8 @@
 #define MCX_CHECKPOINT_SUFFIX ".checkpoint"
 // After the name of a file that is still being written.
 #define MCX_TEMPORARY_SUFFIX ".tmp"
+// Before a run's family, in the name of the file that asks it to record: see doc/file-format.md.
+#define MCX_WINDOW_PREFIX ".mcountx-window."
 #define MCX_COMPANION_MAGIC "mcountx\n"
 enum { MCX_COMPANION_VERSION = 1 };
 
@@ -65,6 +67,7 @@ enum mcx_run_flags {
     // These two are set in the finished file, afterwards.
     MCX_RUN_FOLLOWED = 1 << 13,     // a later run has started, which was to replace this profile
     MCX_RUN_WRITE_FAILED = 1 << 14, // the process could not write its last profile
+    MCX_RUN_ON_CALL = 1 << 15,      // started paused and paused now, so a window may be asked of it
 };
 
 // The low bits of a run's id count the process's writes, and the rest is the same for all of them.

@@ -576,8 +576,8 @@ static struct mcx_run subtract_runs(const struct mcx_run *later, const struct mc
     struct mcx_run run = *later;
     subtract_row(run_rules, COUNT(run_rules), (uint64_t *)&run, (const uint64_t *)earlier);
     run.id = mix(mix(0, earlier->id), later->id) | 1;
-    run.flags &=
-        ~(uint64_t)(MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED | MCX_RUN_FOLLOWED | MCX_RUN_WRITE_FAILED);
+    run.flags &= ~(uint64_t)(MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED | MCX_RUN_FOLLOWED |
+                             MCX_RUN_ON_CALL | MCX_RUN_WRITE_FAILED);
     run.flags |= MCX_RUN_WINDOW;
     run.started_at_ns = earlier->written_at_ns;
     return run;

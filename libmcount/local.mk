@@ -80,6 +80,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/track/timeline.c libmcount/track/timeline.h \
 	libmcount/track/trace.c libmcount/track/trace.h \
 	libmcount/track/waiting.c libmcount/track/waiting.h \
+	libmcount/sampling/alarm.c libmcount/sampling/alarm.h \
 	libmcount/sampling/altstack.c libmcount/sampling/altstack.h \
 	libmcount/sampling/events.c libmcount/sampling/events.h \
 	libmcount/sampling/ring.c libmcount/sampling/ring.h \
@@ -108,10 +109,12 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/life/sandbox.c libmcount/life/sandbox.h \
 	libmcount/life/sigaltstack.c libmcount/life/sigaltstack.h \
 	libmcount/life/standins.c libmcount/life/standins.def libmcount/life/standins.h \
+	libmcount/life/rests.c libmcount/life/rests.h \
 	libmcount/life/standins_entry.S libmcount/life/standins_jump.c libmcount/life/standins_wait.c \
 	libmcount/life/start.c libmcount/life/start.h \
 	libmcount/life/threads.c libmcount/life/threads.h \
-	libmcount/life/walkers.c libmcount/life/walkers.h
+	libmcount/life/walkers.c libmcount/life/walkers.h \
+	libmcount/life/window.c libmcount/life/window.h
 
 include libmcount/output/local.mk
 

@@ -38,6 +38,11 @@ void mcx_arch_call_saving_vectors(void (*function)(void *), void *argument, void
 // Calls `function` with the stack pointer at `top`, in ports that can.
 void mcx_arch_call_on_stack(void (*function)(void *), void *argument, void *top);
 
+// Saves the caller's registers on its stack, and the stack pointer in `from`. Then goes on with the
+// stack that was left so at `to`, or, given a `start` that never returns, calls that on the new
+// stack whose top is `to`. Only where mcx_arch_can_redirect is true.
+void mcx_arch_switch_stack(void **from, void *to, void (*start)(void));
+
 // Return addresses
 
 // Where a frame keeps its return address, seen from a hook's call.
@@ -173,6 +178,10 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
 
 // Has the handler return to that call again, if its arguments are still there.
 void mcx_arch_repeat_call(void *context, long number);
+
+// If the handler would return to a system call that the kernel has set to begin again, has that
+// call fail with EINTR instead.
+void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped);
 
 // What SA_RESTORER wants, in ports that define MCX_ARCH_NEEDS_RESTORER.
 void mcx_arch_signal_return(void);

@@ -2,7 +2,11 @@
 
 #include <sys/mman.h>
 
+#include "gmon/pace.h"
+#include "libmcount/base/common.h"
 #include "libmcount/base/sys.h"
+
+enum { PIECE = 256 << 10 };
 
 void *mcx_pages_map(size_t size)
 {
@@ -11,6 +15,8 @@ void *mcx_pages_map(size_t size)
 
 void mcx_pages_unmap(void *pages, size_t size)
 {
+    if (mcx_pace.look && size > PIECE)
+        mcx_pages_discard(pages, size);
     MCX_SYS(munmap, pages, size);
 }
 
@@ -23,16 +29,27 @@ static void advise(void *start, size_t size, int advice)
         MCX_SYS(madvise, first, end - first, advice);
 }
 
+// The kernel takes time for each page.
+static void advise_in_pieces(void *start, size_t size, int advice)
+{
+    const uintptr_t end = (uintptr_t)start + size;
+    for (uintptr_t at = (uintptr_t)start, next; at < end; at = next) {
+        next = mcx_pace.look ? (uintptr_t)mcx_min((at | (PIECE - 1)) + 1, end) : end;
+        advise((void *)at, next - at, advice);
+        mcx_steps((long)(next - at) / 256);
+    }
+}
+
 void mcx_pages_prepare(void *start, size_t size)
 {
     enum { POPULATE_WRITE = 23 };
     if (size >= (size_t)4 * MCX_ARCH_PAGE_SIZE)
-        advise(start, size, POPULATE_WRITE);
+        advise_in_pieces(start, size, POPULATE_WRITE);
 }
 
 void mcx_pages_discard(void *start, size_t size)
 {
-    advise(start, size, MADV_DONTNEED);
+    advise_in_pieces(start, size, MADV_DONTNEED);
 }
 
 void mcx_pages_wipe_on_fork(void *pages, size_t size, bool wipe)

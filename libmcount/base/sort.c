@@ -1,5 +1,7 @@
 #include "libmcount/base/sort.h"
 
+#include "gmon/pace.h"
+
 typedef uint64_t __attribute__((may_alias, aligned(4))) word;
 
 struct job {
@@ -17,7 +19,7 @@ static word *copy_words(word *to, const word *from, size_t count)
 static void merge(const struct job *job, word *to, const word *left, const word *middle,
                   const word *end)
 {
-    for (const word *right = middle; left < middle || right < end;) {
+    for (const word *right = middle; left < middle || right < end; mcx_steps(1)) {
         bool take_left = right == end || (left < middle && job->order(left, right) <= 0);
         const word **taken = take_left ? &left : &right;
         to = copy_words(to, *taken, job->words);
@@ -27,7 +29,7 @@ static void merge(const struct job *job, word *to, const word *left, const word 
 
 static bool is_sorted(const char *elements, size_t count, size_t size, mcx_order *order)
 {
-    for (size_t i = 1; i < count; i++)
+    for (size_t i = 1; i < count; i++, mcx_steps(1))
         if (order(elements + (i - 1) * size, elements + i * size) > 0)
             return false;
     return true;

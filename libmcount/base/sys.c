@@ -60,16 +60,19 @@ int mcx_sys_open(const char *path, int flags)
 
 bool mcx_sys_status(int descriptor, const char *path, struct mcx_file_status *status)
 {
-    struct stat found;
-    found.st_dev = found.st_ino = found.st_mode = 0;
-    found.st_size = 0;
+    struct stat found = {0};
 #ifdef SYS_fstatat64
     long result = MCX_SYS(fstatat64, descriptor, path, &found, AT_EMPTY_PATH);
 #else
     long result = MCX_SYS(newfstatat, descriptor, path, &found, AT_EMPTY_PATH);
 #endif
-    *status = (struct mcx_file_status){found.st_dev, found.st_ino, (uint64_t)found.st_size,
-                                       found.st_mode};
+    *status = (struct mcx_file_status){
+        found.st_dev,
+        found.st_ino,
+        (uint64_t)found.st_size,
+        mcx_nanoseconds((struct mcx_timespec){found.st_mtim.tv_sec, found.st_mtim.tv_nsec}),
+        found.st_mode,
+        found.st_uid};
     return result == 0;
 }
 

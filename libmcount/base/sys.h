@@ -35,7 +35,9 @@ struct mcx_file_status {
     uint64_t device;
     uint64_t inode;
     uint64_t size;
+    uint64_t modified_ns; // since the epoch
     unsigned mode;
+    unsigned owner;
 };
 
 // A file mapped for reading.

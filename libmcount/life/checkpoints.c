@@ -3,9 +3,11 @@
 #include "libmcount/base/detour.h"
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/life/window.h"
 #include "libmcount/output/dump.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/naming.h"
+#include "libmcount/output/slices.h"
 #include "libmcount/track/identity.h"
 #include "libmcount/track/pulse.h"
 #include "libmcount/track/recording.h"
@@ -15,59 +17,105 @@ enum {
     PERIOD_NS = 1000 * MS,
     LATEST_FIRST_NS = 1800 * MS,
     PULSE_NS = 40 * MS,
-    HEARTBEAT_NS = 100 * MS,
+    BETWEEN_SLICES_NS = 3 * MS,
     CPU_PER_COST = 125,  // so that they take under 1% of the CPU time,
     WALL_PER_COST = 500, // or of a process that is mostly idle, 0.2% of one CPU
     FREE_AFTER_CALLS = 8,
+    // The bounds on a blocked thread's patience are not round, so that its alarm does not go off
+    // together with one of the program's.
+    LEAST_PATIENCE_NS = 237 * MS,
+    MOST_PATIENCE_MS = 3701,
 };
 
+static uint64_t pulse_ns; // 0 if there are no checkpoints
+static uint64_t size_at_latest_ns;
 static bool guest;
 
-// The profile may have grown since the last one.
-static uint64_t next_cost_ns(void)
+// What a checkpoint is likely to cost, to go by the number of records.
+static uint64_t size_ns(void)
 {
-    enum { FIXED_NS = 500000, RECORD_NS = 150, FUNCTION_NS = 1000 };
+    enum { FIXED_NS = 500000, RECORD_NS = 100, FUNCTION_NS = 300 };
     uint64_t cost = FIXED_NS + (uint64_t)FUNCTION_NS * mcx_function_count();
     MCX_EACH_THREAD (thread)
         cost +=
             (uint64_t)RECORD_NS * (thread->records.arcs.count + thread->records.links.pool.count +
                                    thread->records.paths.pool.count);
-    return mcx_max(cost, mcx_history->latest.cost_ns);
+    return cost;
+}
+
+static uint64_t next_cost_ns(void)
+{
+    const uint64_t known = mcx_history->checkpoints ? size_at_latest_ns : 0;
+    return mcx_history->latest.cost_ns + mcx_excess(size_ns(), known);
+}
+
+static bool has_nothing_new(void)
+{
+    return mcx_recording->paused && mcx_recording->changes == mcx_history->latest.changes;
 }
 
 static bool is_due(bool after_call)
 {
     const uint64_t now = mcx_timer_system(), cost = next_cost_ns();
-    const uint64_t since = now - mcx_history->latest.ended, age = now - mcx_history->started;
-    const uint64_t cpu = mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID);
-    const uint64_t spent = mcx_history->checkpoint_ns + cost;
-    const bool earned = spent <= cpu / CPU_PER_COST;
+    const uint64_t since = now - mcx_history->latest.began, age = now - mcx_history->started;
+    const uint64_t cpu =
+        mcx_excess(mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID), mcx_history->latest.process_cpu_ns);
+    const bool earned = cost <= cpu / CPU_PER_COST;
     const bool worth_a_call = guest && (earned || mcx_history->checkpoints < FREE_AFTER_CALLS);
     mcx_pulse_follow_calls(worth_a_call);
     if (after_call && worth_a_call)
         return true;
     // The user's period holds, as long as the program gets most of the time.
     if (mcx_options->checkpoints == MCX_ON)
-        return since >= mcx_max(mcx_options->interval_ns, 3 * mcx_history->latest.cost_ns);
-    // Work that is followed by a long sleep gets no later chance, so the first few come early.
-    if (earned && cpu >= 2 * mcx_history->latest.process_cpu_ns)
+        return since >= mcx_max(mcx_options->interval_ns, 4 * mcx_history->latest.cost_ns);
+    // The first few come early, for a short run that leaves unseen.
+    if (since >= PERIOD_NS ? earned || cost <= since / WALL_PER_COST : earned && since >= age / 2)
         return true;
-    return (since >= PERIOD_NS && (earned || spent <= age / WALL_PER_COST)) ||
-           (!mcx_history->checkpoints && age >= LATEST_FIRST_NS);
+    return !mcx_history->checkpoints && age >= LATEST_FIRST_NS;
 }
 
-static void write_checkpoint(void *unused)
+static void write_slice(void *unused)
 {
     (void)unused;
+    if (!mcx_slices_are_under_way())
+        size_at_latest_ns = size_ns();
     mcx_dump(MCX_FOR_CHECKPOINT, 0);
+    mcx_pulse_set_period(mcx_slices_are_under_way() ? mcx_min(BETWEEN_SLICES_NS, pulse_ns)
+                                                    : pulse_ns);
 }
 
 static void on_pulse(bool after_call)
 {
-    const bool unchanged =
-        mcx_recording->paused && mcx_recording->changes == mcx_history->latest.changes;
-    if (!unchanged && is_due(after_call))
-        mcx_call_with_room(write_checkpoint, NULL);
+    if (mcx_slices_are_under_way() || mcx_window_follow() ||
+        (!has_nothing_new() && is_due(after_call)))
+        mcx_call_with_room(write_slice, NULL);
+}
+
+static bool is_wanted_at_rest(uint64_t blocked_at)
+{
+    return pulse_ns && !has_nothing_new() && mcx_history->latest.began <= blocked_at;
+}
+
+uint64_t mcx_checkpoints_patience_ns(uint64_t blocked_at)
+{
+    if (mcx_slices_are_under_way())
+        return BETWEEN_SLICES_NS;
+    if (!is_wanted_at_rest(blocked_at))
+        return 0;
+    // This is asked at each wait, so it does without the threads' list.
+    const uint64_t cost =
+        mcx_max(mcx_history->latest.cost_ns, (uint64_t)1000 * mcx_function_count());
+    const uint64_t earned_after =
+        mcx_options->checkpoints == MCX_ON
+            ? mcx_options->interval_ns
+            : mcx_min(cost * WALL_PER_COST, (uint64_t)MOST_PATIENCE_MS * MS);
+    return mcx_max(LEAST_PATIENCE_NS, earned_after + LEAST_PATIENCE_NS / 2);
+}
+
+void mcx_checkpoints_at_rest(uint64_t blocked_at)
+{
+    if (mcx_slices_are_under_way() || is_wanted_at_rest(blocked_at))
+        mcx_call_with_room(write_slice, NULL);
 }
 
 void mcx_checkpoints_start(void)
@@ -75,8 +123,9 @@ void mcx_checkpoints_start(void)
     if (mcx_options->checkpoints == MCX_OFF || mcx_output_is_device())
         return;
     const bool asked = mcx_options->checkpoints == MCX_ON;
-    const uint64_t look = asked ? mcx_max(mcx_options->interval_ns / 8, MS / 10) : UINT64_MAX;
-    mcx_pulse_start(on_pulse, mcx_min(look, PULSE_NS));
+    pulse_ns =
+        mcx_min(asked ? mcx_max(mcx_options->interval_ns / 8, MS / 10) : UINT64_MAX, PULSE_NS);
+    mcx_pulse_start(on_pulse, pulse_ns);
 }
 
 void mcx_checkpoints_follow_calls(void)

@@ -9,6 +9,7 @@
 #include "libmcount/output/files.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/lock.h"
+#include "libmcount/sampling/alarm.h"
 #include "libmcount/sampling/altstack.h"
 #include "libmcount/sampling/signal.h"
 #include "libmcount/track/clock.h"
@@ -58,6 +59,7 @@ static void start_afresh(void)
     struct mcx_thread *parent = mcx_local.thread;
     mcx_output_lock_forked();
     mcx_signal_forked();
+    mcx_alarm_forget();
     mcx_threads_forget();
     mcx_losses_forked();
     mcx_baseline_start(mcx_recording->paused);

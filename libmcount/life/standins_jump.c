@@ -6,6 +6,7 @@
 #include "libmcount/life/endings.h"
 #include "libmcount/life/sandbox.h"
 #include "libmcount/life/standins.h"
+#include "libmcount/sampling/alarm.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/recovery.h"
 #include "libmcount/track/stack.h"
@@ -69,6 +70,8 @@ uintptr_t mcx_before_jump(struct mcx_registers *registers, uintptr_t *return_add
         mcx_before_exec();
     } else if (action == LEAP || action == SWITCH) {
         struct mcx_thread *thread = mcx_thread_peek();
+        // A signal handler may be leaving a blocking call.
+        mcx_alarm_cancel();
         if (thread)
             mcx_recovery_expect_jump(thread, registers, action == LEAP);
     } else {

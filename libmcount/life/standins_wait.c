@@ -4,8 +4,9 @@
 #include <pthread.h>
 
 #include "gmon/profile.h"
+#include "gmon/text.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/life/standins.h"
+#include "libmcount/life/rests.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/recovery.h"
 #include "libmcount/track/stack.h"
@@ -39,19 +40,25 @@ static MCX_NOINLINE void note_long_call(struct mcx_thread *thread, const char *n
                                            thread->clock.waited - waited, MCX_SLOW_ESTIMATED, 0});
     }
     mcx_waiting_hold(thread, false);
-    mcx_stack_finish(thread);
+    mcx_waiting_catch_up(thread);
+    mcx_waiting_in_call(thread, NULL, 0, NULL);
+    // A checkpoint would hold up the threads that want the lock which this one may just have taken.
+    if (mcx_after(name, "pthread_") || mcx_after(name, "sem") || mcx_after(name, "cnd_") ||
+        mcx_same(name, "flock"))
+        mcx_stack_discount(thread);
+    else
+        mcx_stack_finish(thread);
 }
 
 static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f,
                               enum mcx_standin entry)
 {
-    function *const target = (function *)mcx_targets[entry];
     struct mcx_thread *thread = mcx_locator.local ? mcx_local.thread : NULL;
     if (!thread)
-        return target(a, b, c, d, e, f);
+        return ((function *)mcx_targets[entry])(a, b, c, d, e, f);
     const uint64_t start = mcx_timer_read();
     mcx_waiting_in_call(thread, names[entry], start, NULL);
-    const long result = target(a, b, c, d, e, f);
+    const long result = mcx_call_and_rest(thread, entry, (long[]){a, b, c, d, e, f});
     // A signal handler may have forked meanwhile, or made such a call of its own.
     if (mcx_timer_read() - start > mcx_ticks_from_ns(SHORTEST_WAIT_NS) &&
         thread == mcx_thread_peek()) {

@@ -4,6 +4,7 @@
 
 #include "libmcount/base/detour.h"
 #include "libmcount/base/options.h"
+#include "libmcount/sampling/alarm.h"
 #include "libmcount/sampling/altstack.h"
 #include "libmcount/sampling/sampler.h"
 #include "libmcount/sampling/signal.h"
@@ -86,6 +87,7 @@ static void end_thread(void *unused)
     mcx_waiting_end(thread);
     mcx_thread_end(thread);
     mcx_sampler_stop(thread);
+    mcx_alarm_close();
     mcx_signal_leave_thread();
     mcx_signal_keep();
 }

@@ -1,10 +1,12 @@
 #include "libmcount/output/call_list.h"
 
+#include "gmon/pace.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/records/calls.h"
 
 static const struct mcx_link *link_at(const struct mcx_view *view, uint32_t number)
 {
+    mcx_steps(1);
     const struct mcx_link *link = MCX_AT(view->records->links.pool, mcx_link, number);
     return mcx_view_has(view, MCX_LOAD(link->path)) && mcx_view_has(view, link->caller) ? link
                                                                                         : NULL;

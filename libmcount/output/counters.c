@@ -1,5 +1,6 @@
 #include "libmcount/output/counters.h"
 
+#include "gmon/pace.h"
 #include "libmcount/sampling/events.h"
 #include "libmcount/sampling/sampler.h"
 #include "libmcount/track/team.h"
@@ -25,12 +26,14 @@ struct mcx_view mcx_view_of(const struct mcx_thread *thread)
 
 const struct mcx_path *mcx_view_path(const struct mcx_view *view, uint32_t number)
 {
+    mcx_steps(1);
     const struct mcx_path *path = mcx_path_numbered(view->records, number);
     return MCX_LOAD(path->activity) ? path : NULL;
 }
 
 const struct mcx_sample *mcx_view_sample(const struct mcx_view *view, uint32_t number)
 {
+    mcx_steps(1);
     const struct mcx_sample *sample = MCX_AT(view->records->samples.pool, mcx_sample, number);
     const struct mcx_finding *finding = &sample->finding;
     return mcx_view_has(view, MCX_LOAD(finding->timed_path)) &&
@@ -72,6 +75,7 @@ static uint64_t counted_calls(const struct mcx_records *records, uint32_t number
 
 uint64_t mcx_counter(const struct mcx_view *view, enum mcx_column column, uint32_t number)
 {
+    mcx_steps(1);
     switch (column) {
     case MCX_THREAD_CPU:
         return view->clock.cpu_ns;

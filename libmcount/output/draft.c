@@ -4,6 +4,7 @@
 
 uint64_t mcx_draft_string(struct mcx_draft *draft, const char *text)
 {
+    enum { PIECE = 4096 };
     struct mcx_profile *profile = &draft->profile;
     size_t size = mcx_length(text) + 1;
     if (size > draft->string_capacity - profile->string_bytes) {
@@ -11,12 +12,15 @@ uint64_t mcx_draft_string(struct mcx_draft *draft, const char *text)
         char *strings = mcx_arena_take(&draft->arena, capacity);
         if (!strings)
             return 0;
-        mcx_copy(strings, profile->strings, profile->string_bytes);
+        for (size_t at = 0; at < profile->string_bytes; at += PIECE, mcx_steps(PIECE / 64))
+            mcx_copy(strings + at, profile->strings + at,
+                     (size_t)mcx_min(PIECE, profile->string_bytes - at));
         profile->strings = strings;
         draft->string_capacity = capacity;
     }
     mcx_copy(profile->strings + profile->string_bytes, text, size);
     profile->string_bytes += size;
+    mcx_steps(1);
     return profile->string_bytes - size;
 }
 

@@ -9,6 +9,7 @@
 #include "libmcount/output/files.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/lock.h"
+#include "libmcount/output/slices.h"
 #include "libmcount/output/snapshot.h"
 #include "libmcount/track/identity.h"
 #include "libmcount/track/local.h"
@@ -78,9 +79,9 @@ static int write_profile(enum mcx_occasion occasion, int signal)
     int error = ENOMEM;
     if (occasion == MCX_AT_END && !signal)
         mcx_options_read_prefix();
+    draft.profile.run.flags = flags[occasion];
+    draft.profile.run.signal = (uint64_t)signal;
     if (mcx_snapshot_take(&draft, occasion == MCX_AT_END && !signal)) {
-        draft.profile.run.signal = (uint64_t)signal;
-        draft.profile.run.flags |= flags[occasion];
         mcx_history_stamp(&draft.profile.run);
         error = mcx_files_write(&draft);
     } else if (!checkpoint) {
@@ -98,6 +99,11 @@ static uint64_t fingerprint(const struct mcx_thread *thread)
     return MCX_CHECKS && thread ? mcx_records_fingerprint(&thread->records) : 0;
 }
 
+static void write_checkpoint(void)
+{
+    write_profile(MCX_FOR_CHECKPOINT, 0);
+}
+
 static int write_between_charges(enum mcx_occasion occasion, int signal)
 {
     struct mcx_thread *thread = mcx_thread_peek();
@@ -111,7 +117,14 @@ static int write_between_charges(enum mcx_occasion occasion, int signal)
         mcx_stubs_drop_index();
     }
     const uint64_t before __attribute__((unused)) = fingerprint(thread);
-    const int error = write_profile(occasion, signal);
+    int error = 0;
+    if (occasion == MCX_FOR_CHECKPOINT) {
+        mcx_slices_run(write_checkpoint, mcx_files_let_go);
+    } else {
+        const struct mcx_quiet quiet = mcx_quiet_begin();
+        error = write_profile(occasion, signal);
+        mcx_quiet_end(quiet);
+    }
     MCX_CHECK(fingerprint(thread) == before);
     if (thread)
         mcx_stack_discount(thread);
@@ -142,13 +155,8 @@ int mcx_dump(enum mcx_occasion occasion, int signal)
     if (finished_pid != mcx_process_id() &&
         !(occasion == MCX_FOR_CHECKPOINT && ending_pid == mcx_process_id())) {
         ending_pid = occasion == MCX_NEAR_END ? mcx_process_id() : ending_pid;
-        const uint64_t began = mcx_timer_system(), cpu = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
         finished_pid = occasion == MCX_AT_END ? mcx_process_id() : 0;
-        struct mcx_quiet quiet = mcx_quiet_begin();
         error = write_between_charges(occasion, signal);
-        mcx_quiet_end(quiet);
-        if (occasion == MCX_FOR_CHECKPOINT)
-            mcx_history_note_checkpoint(began, cpu);
     }
     mcx_output_unlock();
     return error;

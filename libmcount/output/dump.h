@@ -4,7 +4,7 @@
 
 enum mcx_occasion {
     MCX_ON_REQUEST,
-    MCX_FOR_CHECKPOINT, // gives way to any other write
+    MCX_FOR_CHECKPOINT, // one slice of it, unless another thread is writing
     MCX_BEFORE_EXEC,    // which may fail
     MCX_NEAR_END,       // the end itself may not be seen
     MCX_AT_END,         // nothing is written after this

@@ -59,6 +59,7 @@ static void add_spreads(const struct job *job)
 static void add_slow_call(const struct job *job, const struct mcx_slow_call *call)
 {
     struct mcx_profile *profile = &job->draft->profile;
+    mcx_steps(1);
     // From the two ends, so that rounding cannot make a call stick out of its caller.
     const uint64_t first = mcx_excess(call->start, mcx_recording->origin);
     const uint64_t start = mcx_ns_from_ticks(first);

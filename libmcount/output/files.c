@@ -14,7 +14,6 @@ enum { BUFFER_SIZE = 64 << 10 };
 struct file {
     size_t content; // a module, or COMPANION
     bool drafted;   // its temporary file is there
-    int descriptor;
     struct mcx_file_status status;
     char name[PATH_MAX];
     char temporary[PATH_MAX];
@@ -26,6 +25,9 @@ static struct job {
     struct mcx_gprof_view view;
     char name[PATH_MAX]; // of the executable's file
     struct file companion, module;
+    struct file *current; // the one that is being filled, or NULL
+    int descriptor;       // of that one, or negative between slices
+    int closing_error;
     char failure[PATH_MAX]; // the first file that could not be written
 } job;
 
@@ -72,34 +74,59 @@ static bool is_file(const struct file *file, int descriptor, const char *path)
 }
 
 // Another thread may be closing descriptors that are not its own, and opening files in their place.
-static int write_bytes(void *target, const uint8_t *bytes, size_t size)
+static bool is_still_open(void)
 {
-    const struct file *file = target;
-    return is_file(file, file->descriptor, "") ? mcx_sys_write_all(file->descriptor, bytes, size)
-                                               : EBADF;
+    return job.descriptor >= 0 && is_file(job.current, job.descriptor, "");
+}
+
+void mcx_files_let_go(void)
+{
+    const int error = job.current && is_still_open() ? (int)-MCX_SYS(close, job.descriptor) : 0;
+    job.closing_error = error ? error : job.closing_error;
+    job.descriptor = -1;
+}
+
+static int write_bytes(void *unused, const uint8_t *bytes, size_t size)
+{
+    (void)unused;
+    if (job.descriptor < 0) {
+        job.descriptor =
+            mcx_sys_open(job.current->temporary, O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
+        if (job.descriptor < 0)
+            return job.descriptor == -ENOENT ? EAGAIN : -job.descriptor;
+        if (!is_still_open()) {
+            MCX_SYS(close, job.descriptor);
+            return EAGAIN;
+        }
+    }
+    return is_still_open() ? mcx_sys_write_all(job.descriptor, bytes, size) : EBADF;
 }
 
 // Closes the descriptor.
 static int fill(struct file *file, int descriptor)
 {
     static uint8_t buffer[BUFFER_SIZE];
-    struct mcx_sink sink = {write_bytes, file, buffer, sizeof buffer, 0, 0};
+    const struct mcx_draft *draft = job.draft;
+    struct mcx_sink sink = {write_bytes, NULL, buffer, sizeof buffer, 0, 0};
     struct mcx_gmon_writer writer = {.sink = &sink,
-                                     .metric = &mcx_metrics[job.draft->profile.run.metric],
+                                     .metric = &mcx_metrics[draft->profile.run.metric],
                                      .word = sizeof(void *),
                                      .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
     if (descriptor < 0)
         return note_failure(file, -descriptor);
-    file->descriptor = descriptor;
+    job.current = file;
+    job.descriptor = descriptor;
+    job.closing_error = 0;
     mcx_sys_status(descriptor, "", &file->status);
     if (file->content == COMPANION)
-        mcx_companion_write(&sink, &job.draft->profile);
+        mcx_companion_write(&sink, &draft->profile);
     else
         mcx_gprof_view_write(&job.view, &writer, file->content,
-                             job.draft->origins[file->content].extra);
+                             draft->origins[file->content].extra);
     const int error = mcx_sink_flush(&sink);
-    const int closing = is_file(file, descriptor, "") ? (int)-MCX_SYS(close, descriptor) : 0;
-    return note_failure(file, error ? error : closing);
+    mcx_files_let_go();
+    job.current = NULL;
+    return note_failure(file, error ? error : job.closing_error);
 }
 
 static int create_temporary(struct file *file, size_t content)
@@ -293,6 +320,7 @@ int mcx_files_write(struct mcx_draft *draft)
 void mcx_files_forget(void)
 {
     last_checkpoint[0] = last_dump[0] = '\0';
+    job.current = NULL;
     job.companion.drafted = job.module.drafted = false;
     mcx_claim_forget();
 }

@@ -8,6 +8,9 @@
 // of is not told again.
 int mcx_files_write(struct mcx_draft *draft);
 
+// Closes the file that is being written, which is opened again when there is more to write.
+void mcx_files_let_go(void);
+
 // In a forked child.
 void mcx_files_forget(void);
 

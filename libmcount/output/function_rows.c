@@ -62,7 +62,7 @@ static bool make_rows(struct mcx_draft *draft)
     size_t count = 0;
     if (!MCX_NEW_ARRAY(&draft->arena, places, draft->function_limit))
         return false;
-    for (uint32_t number = 0; number < draft->function_limit; number++) {
+    for (uint32_t number = 0; number < draft->function_limit; number++, mcx_steps(1)) {
         const struct mcx_function *function = mcx_function_numbered(number);
         if (draft->function_rows[number])
             places[count++] =
@@ -73,7 +73,7 @@ static bool make_rows(struct mcx_draft *draft)
         !MCX_NEW_ARRAY(&draft->arena, profile->functions, count) ||
         !MCX_NEW_ARRAY(&draft->arena, draft->hosts, count))
         return false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++, mcx_steps(1)) {
         struct mcx_origin *origin = &draft->origins[places[i].module];
         if (!origin->end_function)
             origin->first_function = (uint32_t)profile->function_count;

@@ -32,7 +32,7 @@ void mcx_history_start(void)
                                    .started_at = now,
                                    .started = mcx_timer_system(),
                                    .family = history.family};
-    history.latest.ended = history.started;
+    history.latest.began = history.started;
     if (!mcx_process_was_forked())
         find_relatives();
 }
@@ -58,18 +58,23 @@ void mcx_history_stamp(struct mcx_run *run)
     run->started_at_ns = history.started_at;
     run->written_at_ns = mcx_sys_clock(CLOCK_REALTIME);
     run->resets = mcx_recording->resets;
-    run->checkpoints = history.checkpoints + !!(run->flags & MCX_RUN_CHECKPOINT);
+    run->checkpoints = history.checkpoints;
     run->checkpoint_ns = history.checkpoint_ns;
     run->longest_pause_ns = history.longest_pause_ns;
 }
 
-void mcx_history_note_checkpoint(uint64_t began, uint64_t began_cpu_ns)
+void mcx_history_begin_checkpoint(void)
 {
-    history.latest.ended = mcx_timer_system();
+    history.latest.began = mcx_timer_system();
     history.latest.process_cpu_ns = mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID);
-    history.latest.cost_ns = mcx_excess(mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID), began_cpu_ns);
+    history.latest.cost_ns = 0;
     history.latest.changes = mcx_recording->changes;
     history.checkpoints++;
-    history.checkpoint_ns += history.latest.cost_ns;
-    history.longest_pause_ns = mcx_max(history.longest_pause_ns, history.latest.ended - began);
+}
+
+void mcx_history_note_slice(uint64_t pause_ns, uint64_t cpu_ns)
+{
+    history.latest.cost_ns += cpu_ns;
+    history.checkpoint_ns += cpu_ns;
+    history.longest_pause_ns = mcx_max(history.longest_pause_ns, pause_ns);
 }

@@ -14,11 +14,11 @@ struct mcx_history {
     uint64_t checkpoint_ns; // of CPU time, in all
     uint64_t longest_pause_ns;
     struct {
-        uint64_t ended; // on the monotonic clock
+        uint64_t began; // on the monotonic clock
         uint64_t process_cpu_ns;
         uint64_t cost_ns;
         uint32_t changes; // of the recording
-    } latest;
+    } latest;             // checkpoint
 };
 
 extern const struct mcx_history *const mcx_history MCX_HIDDEN;
@@ -29,7 +29,9 @@ void mcx_history_start(void);
 // Fills in a new write's part of the run.
 void mcx_history_stamp(struct mcx_run *run);
 
-// A checkpoint has ended, which began at these readings of the monotonic and the thread's clocks.
-void mcx_history_note_checkpoint(uint64_t began, uint64_t began_cpu_ns);
+void mcx_history_begin_checkpoint(void);
+
+// A slice of it has held a thread up for so long, and used so much CPU time.
+void mcx_history_note_slice(uint64_t pause_ns, uint64_t cpu_ns);
 
 #endif

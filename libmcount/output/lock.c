@@ -2,6 +2,7 @@
 
 #include "libmcount/base/common.h"
 #include "libmcount/base/sys.h"
+#include "libmcount/output/slices.h"
 
 static int holder;
 static uint64_t mask_before;
@@ -24,7 +25,10 @@ static bool lock(bool wait)
 
 bool mcx_output_lock(void)
 {
-    return lock(true);
+    if (!lock(true))
+        return false;
+    mcx_slices_finish();
+    return true;
 }
 
 bool mcx_output_try_lock(void)
@@ -42,4 +46,5 @@ void mcx_output_unlock(void)
 void mcx_output_lock_forked(void)
 {
     holder = 0;
+    mcx_slices_forget();
 }

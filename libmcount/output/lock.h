@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+// Finishes any checkpoint that is under way.
 // False if this thread has it already, having crashed while it did.
 bool mcx_output_lock(void);
 

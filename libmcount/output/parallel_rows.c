@@ -137,7 +137,7 @@ bool mcx_add_parallels(struct mcx_draft *draft)
 {
     struct mcx_profile *profile = &draft->profile;
     size_t seats = 0;
-    for (size_t i = 0; i < profile->function_count; i++)
+    for (size_t i = 0; i < profile->function_count; i++, mcx_steps(1))
         name_made_up(draft, i);
     for (size_t i = 0; i < profile->thread_count; i++) {
         seats += draft->tallies[i].view.seats;

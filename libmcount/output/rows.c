@@ -172,7 +172,7 @@ bool mcx_add_threads(struct mcx_draft *draft, bool ended)
         !MCX_NEW_ARRAY(arena, profile->waits, wait_rows) ||
         !MCX_NEW_ARRAY(arena, profile->regions, regions))
         return false;
-    for (size_t row = 0; row < profile->thread_count; row++) {
+    for (size_t row = 0; row < profile->thread_count; row++, mcx_steps(100)) {
         if (!MCX_NEW_FULL_ARRAY(arena, draft->path_rows[row], draft->tallies[row].view.paths))
             return false;
         if (waits && !mcx_tally_waits(&draft->tallies[row], arena))

@@ -43,14 +43,15 @@ static void describe_run(struct mcx_profile *profile)
         pg |= !(profile->functions[i].flags & (MCX_FUNCTION_INSTRUMENT | MCX_FUNCTION_MADE_UP));
 
     run->metric = mcx_options->metric;
-    run->flags = (mcx_options->exact || !MCX_ARCH_HAS_PG ? MCX_RUN_EXACT : 0U) |
-                 (mcx_options->lines || mcx_counting_events() ? MCX_RUN_LINES : 0U) |
-                 (mcx_timer_is_counter() ? 0U : MCX_RUN_SYSTEM_TIMER) |
-                 (mcx_options->light ? MCX_RUN_LIGHT : 0U) |
-                 (mcx_recording->partial ? MCX_RUN_PARTIAL : 0U) |
-                 (mcx_process_was_forked() ? MCX_RUN_FORKED : 0U) |
-                 (run->metric == MCX_METRIC_CPU ? MCX_RUN_WAITS : 0U) |
-                 (pg && !mcx_redirecting() ? MCX_RUN_UNREDIRECTED : 0U);
+    run->flags |= (mcx_options->exact || !MCX_ARCH_HAS_PG ? MCX_RUN_EXACT : 0U) |
+                  (mcx_options->lines || mcx_counting_events() ? MCX_RUN_LINES : 0U) |
+                  (mcx_timer_is_counter() ? 0U : MCX_RUN_SYSTEM_TIMER) |
+                  (mcx_options->light ? MCX_RUN_LIGHT : 0U) |
+                  (mcx_options->paused && mcx_recording->paused ? MCX_RUN_ON_CALL : 0U) |
+                  (mcx_recording->partial ? MCX_RUN_PARTIAL : 0U) |
+                  (mcx_process_was_forked() ? MCX_RUN_FORKED : 0U) |
+                  (run->metric == MCX_METRIC_CPU ? MCX_RUN_WAITS : 0U) |
+                  (pg && !mcx_redirecting() ? MCX_RUN_UNREDIRECTED : 0U);
     run->timer_hz = mcx_ticks_from_ns(1000000000);
     run->timed_call_ps = picoseconds(mcx_costs(!pg)->timed);
     run->counted_call_ps = picoseconds(mcx_costs(!pg)->counted);
@@ -106,7 +107,7 @@ static void add_losses(struct mcx_draft *draft)
 }
 
 // Oldest first. A state that no thread has had yet is left out.
-static bool take_tallies(struct mcx_draft *draft)
+static bool take_views(struct mcx_draft *draft)
 {
     const struct mcx_thread *newest = mcx_threads();
     size_t count = 0;
@@ -119,8 +120,8 @@ static bool take_tallies(struct mcx_draft *draft)
         if (!thread->identity.owners)
             continue;
         draft->profile.thread_count++;
-        if (!mcx_tally_take(--draft->tallies, thread, &draft->arena))
-            return false;
+        (--draft->tallies)->view = mcx_view_of(thread);
+        mcx_steps(100);
     }
     return true;
 }
@@ -146,12 +147,15 @@ bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
     mcx_timer_refine(mcx_timer_read());
     // The work below is the runtime's, and the process pays for it.
     const uint64_t own_start = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
-    if (!take_tallies(draft))
+    if (!take_views(draft))
         return false;
     run->cpu_ns = mcx_recorded_total(MCX_PROCESS_CPU);
     run->wall_ns = mcx_recorded_total(MCX_PROCESS_WALL);
-    const uint64_t own_tallied = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
+    const uint64_t own_viewed = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
 
+    for (size_t i = 0; i < draft->profile.thread_count; i++)
+        if (!mcx_tally_take(&draft->tallies[i], &draft->arena))
+            return false;
     if (!open_modules(draft) || !mcx_add_threads(draft, ended) || !mcx_add_functions(draft) ||
         !mcx_add_paths(draft) || !mcx_add_parallels(draft) || !mcx_add_arcs(draft) ||
         !mcx_add_durations(draft) ||
@@ -159,9 +163,10 @@ bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
         return false;
     describe_run(&draft->profile);
     run->title = add_title(draft);
-    if (!mcx_recording->paused) {
+    // A checkpoint's work may be shared among threads, and shows in the next write.
+    if (!mcx_recording->paused && !(run->flags & MCX_RUN_CHECKPOINT)) {
         const uint64_t own_end = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
-        run->cpu_ns += own_end - own_tallied;
+        run->cpu_ns += own_end - own_viewed;
         run->overhead += run->metric == MCX_METRIC_CPU ? own_end - own_start : 0;
     }
     add_up(run);

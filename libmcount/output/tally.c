@@ -1,5 +1,6 @@
 #include "libmcount/output/tally.h"
 
+#include "gmon/pace.h"
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/output/baseline.h"
@@ -45,12 +46,15 @@ static void convert_ticks(struct mcx_tally *tally)
     const uint64_t measured = mcx_ns_from_ticks(ticks);
     const uint64_t ns =
         mcx_options->wall ? measured : mcx_recorded(&tally->view, MCX_THREAD_CPU, 0);
-    tally->stretched_ns = mcx_max(ns, measured) - mcx_min(ns, measured);
+    // A thread that runs on has gained ticks since its view was taken, which is no error.
+    const uint64_t since =
+        mcx_excess(mcx_clock_read(tally->view.thread).cpu_ns, tally->view.clock.cpu_ns);
+    tally->stretched_ns = mcx_excess(ns, measured) + mcx_excess(measured, ns + since);
 
     struct mcx_dealer dealer = {ns, ticks};
     shares->divided = mcx_scale(shares->divided, ns, ticks);
     shares->overhead = mcx_deal(&dealer, shares->overhead);
-    for (size_t i = 0; i < tally->view.paths; i++)
+    for (size_t i = 0; i < tally->view.paths; i++, mcx_steps(1))
         shares->self[i] = mcx_deal(&dealer, shares->self[i]);
     MCX_CHECK(dealer.amount == 0 || ticks == 0);
 }
@@ -67,10 +71,8 @@ static void return_untimed_costs(struct mcx_tally *tally)
     }
 }
 
-bool mcx_tally_take(struct mcx_tally *tally, const struct mcx_thread *thread,
-                    struct mcx_arena *arena)
+bool mcx_tally_take(struct mcx_tally *tally, struct mcx_arena *arena)
 {
-    tally->view = mcx_view_of(thread);
     const struct mcx_view *view = &tally->view;
     if (!mcx_call_list_open(&tally->calls, view, arena) ||
         !MCX_NEW_FULL_ARRAY(arena, tally->path_calls, view->paths) ||

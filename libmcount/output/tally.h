@@ -14,8 +14,7 @@ struct mcx_tally {
     uint64_t stretched_ns;
 };
 
-// False if memory ran out.
-bool mcx_tally_take(struct mcx_tally *tally, const struct mcx_thread *thread,
-                    struct mcx_arena *arena);
+// The tally has its view. False if memory ran out.
+bool mcx_tally_take(struct mcx_tally *tally, struct mcx_arena *arena);
 
 #endif

@@ -87,15 +87,20 @@ static void add_row(struct mcx_draft *draft, size_t thread, const struct mcx_pat
 static void add_open_wait(struct mcx_draft *draft, size_t thread)
 {
     // A thread that is only waiting its turn for a CPU is seldom away for this long.
-    enum { LEAST_BLOCKED_NS = 50000000 };
+    enum { LEAST_IN_CALL_NS = 1000000, LEAST_BLOCKED_NS = 50000000 };
     const struct mcx_view *view = &draft->tallies[thread].view;
-    const char *call = MCX_LOAD(view->thread->waiting.call);
-    const uint64_t ns = open_wait_ns(view);
-    add_row(draft, thread, view->running, call, 1, ns);
-    if (!ns || (!call && ns < LEAST_BLOCKED_NS))
+    const struct mcx_waiting *waiting = &view->thread->waiting;
+    const char *call = MCX_LOAD(waiting->call);
+    const struct mcx_path *path = call ? MCX_LOAD(waiting->path) : NULL;
+    add_row(draft, thread, view->running, call, 1, open_wait_ns(view));
+    // A signal may have had the earlier part of the wait recorded already.
+    const uint64_t ns = call ? mcx_ns_from_ticks(mcx_excess(view->clock.now, waiting->called_at))
+                             : open_wait_ns(view);
+    if (ns < (call ? LEAST_IN_CALL_NS : LEAST_BLOCKED_NS) || !mcx_view_has(view, view->running))
         return;
     struct mcx_thread_row *row = &draft->profile.threads[thread];
-    row->blocked_path = (uint32_t)(draft->path_rows[thread][view->running->number] + 1);
+    path = mcx_view_has(view, path) ? path : view->running;
+    row->blocked_path = (uint32_t)(draft->path_rows[thread][path->number] + 1);
     row->blocked_call = call ? mcx_draft_string(draft, call) : 0;
     row->blocked_ns = ns;
 }

@@ -193,7 +193,8 @@ void mcx_sampler_prepare(void)
         }
     }
     if (mcx_options->lines && !possible) {
-        MCX_SAY("ignoring MCOUNTX_LINES=1 (this system cannot be sampled)");
+        if (mcx_options->lines_asked)
+            MCX_SAY("ignoring MCOUNTX_LINES=1 (this system cannot be sampled)");
         mcx_options_drop_lines();
     }
 }

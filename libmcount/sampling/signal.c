@@ -1,7 +1,9 @@
 #include "libmcount/sampling/signal.h"
 
 #include <sys/utsname.h>
+#include <ucontext.h>
 
+#include "gmon/text.h"
 #include "libmcount/arch/arch.h"
 
 // glibc installs its own handler when the first thread is made, wherever that happens, and no hook
@@ -10,6 +12,9 @@
 enum { WATCH_SIGNAL = 32, WATCH_PERIOD_NS = 10000000 };
 
 enum { HAS_RESTORER = 0x04000000 };
+
+// The value that an alarm's signal carries.
+enum { ALARM = 1 };
 
 typedef void handler(int, siginfo_t *, void *);
 
@@ -29,7 +34,7 @@ struct notification {
     int padding[12];
 };
 
-static mcx_signal_receiver *receive;
+static mcx_signal_receiver *receive, *receive_alarm;
 static bool safe, deferred;
 static handler *libc_handler;
 static bool wanted;
@@ -96,6 +101,15 @@ int mcx_signal_timer_start(enum mcx_code code, long first_ns, long period_ns)
     return start_timer(MCX_SAMPLE_SIGNAL, code, first_ns, period_ns);
 }
 
+int mcx_signal_alarm_create(mcx_signal_receiver *receiver)
+{
+    const struct notification notification = {
+        ALARM, MCX_SAMPLE_SIGNAL, SIGEV_THREAD_ID, mcx_tid(), {0}};
+    int timer = -1;
+    receive_alarm = receiver;
+    return MCX_SYS(timer_create, CLOCK_MONOTONIC, &notification, &timer) == 0 ? timer : -1;
+}
+
 void mcx_signal_timer_stop(int timer)
 {
     MCX_SYS(timer_delete, timer);
@@ -120,7 +134,9 @@ static bool install(int signal, handler *handle, struct action *old)
 
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
-    if (info->si_code != SI_TKILL)
+    if (info->si_code == SI_TIMER && info->si_value.sival_int == ALARM && receive_alarm)
+        receive_alarm(context);
+    else if (info->si_code != SI_TKILL)
         receive(context);
     else if (libc_handler)
         libc_handler(signal, info, context);
@@ -130,6 +146,21 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 static bool is_handler(const struct action *action)
 {
     return (uintptr_t)action->handle > (uintptr_t)SIG_IGN;
+}
+
+enum mcx_due mcx_signal_due(const void *context)
+{
+    uint64_t pending = 0, blocked;
+    enum mcx_due due = MCX_NONE_DUE;
+    mcx_copy(&blocked, &((const ucontext_t *)context)->uc_sigmask, sizeof blocked);
+    MCX_SYS(rt_sigpending, &pending, sizeof pending);
+    pending &= ~blocked & ~(mcx_signal_bit(WATCH_SIGNAL) | mcx_signal_bit(MCX_SAMPLE_SIGNAL));
+    for (int signal = 1; pending && due != MCX_INTERRUPTION_DUE; signal++, pending >>= 1) {
+        const struct action action = pending & 1 ? current_action(signal) : (struct action){0};
+        if (is_handler(&action))
+            due = action.flags & SA_RESTART ? MCX_RESTART_DUE : MCX_INTERRUPTION_DUE;
+    }
+    return due;
 }
 
 static void note_handler(const struct action *action)
@@ -190,6 +221,12 @@ void mcx_signal_keep(void)
 {
     if (MCX_LOAD(wanted))
         take();
+}
+
+void mcx_signal_keep_from_libc(void)
+{
+    if (!MCX_LOAD(libc_handler))
+        mcx_signal_keep();
 }
 
 bool mcx_signal_is_ours(void)

@@ -29,6 +29,9 @@ bool mcx_signal_take(uint64_t *mask);
 // Takes the signal back, if it was ever taken. Needs no stack.
 void mcx_signal_keep(void);
 
+// The same, but it costs nothing once glibc has installed its own handler, as it does only once.
+void mcx_signal_keep_from_libc(void);
+
 // The calling thread no longer has room for a handler.
 void mcx_signal_leave_thread(void);
 
@@ -39,5 +42,13 @@ void mcx_signal_forked(void);
 // `period_ns`. Returns the timer, or -1.
 int mcx_signal_timer_start(enum mcx_code code, long first_ns, long period_ns);
 void mcx_signal_timer_stop(int timer);
+
+// A timer on the monotonic clock that is not set yet, and whose signal goes to `receiver`. Or -1.
+int mcx_signal_alarm_create(mcx_signal_receiver *receiver);
+
+// For a handler: whether one of the program's is to run as it returns, and if so, whether that one
+// lacks SA_RESTART.
+enum mcx_due { MCX_NONE_DUE, MCX_RESTART_DUE, MCX_INTERRUPTION_DUE };
+enum mcx_due mcx_signal_due(const void *context);
 
 #endif

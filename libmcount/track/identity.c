@@ -7,11 +7,13 @@
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
 
-// This many threads keep a row to themselves. Later ones take over the state of ended ones.
-enum { KEPT_THREADS = 64 };
+// The first threads keep a row to themselves, unless they end with so many paths that memory and
+// checkpoints would grow with their number. Later ones take over the state of the others.
+enum { KEPT_THREADS = 64, KEPT_PATHS = 20000 };
 
 static struct mcx_thread *threads;
 static uint32_t thread_count;
+static size_t kept_paths;
 
 struct mcx_thread *mcx_threads(void)
 {
@@ -43,8 +45,9 @@ struct mcx_thread *mcx_thread_claim_ended(void)
     const uint32_t suspect = MCX_FETCH_ADD(turn, 1) % (MCX_LOAD(thread_count) + 1);
 
     MCX_EACH_THREAD (thread) {
-        if (thread->identity.number < KEPT_THREADS)
-            break;
+        if (thread->identity.kept || (thread->identity.number < KEPT_THREADS &&
+                                      MCX_LOAD(thread->identity.stage) != MCX_THREAD_ENDING))
+            continue;
         if (claim(thread, MCX_THREAD_ENDING) ||
             (thread->identity.number == suspect && claim(thread, MCX_THREAD_RUNNING)))
             return thread;
@@ -68,14 +71,22 @@ void mcx_thread_give_up(struct mcx_thread *thread)
 
 void mcx_thread_end(struct mcx_thread *thread)
 {
-    MCX_SYS(prctl, PR_GET_NAME, MCX_OWN(thread, identity)->name);
-    MCX_STORE(MCX_OWN(thread, identity)->stage, MCX_THREAD_ENDING);
+    struct mcx_identity *identity = MCX_OWN(thread, identity);
+    char name[MCX_THREAD_NAME_SIZE];
+    mcx_thread_name(thread, name);
+    mcx_copy(identity->name, name, sizeof name);
+    const size_t paths = thread->records.paths.pool.count;
+    identity->kept = identity->number < KEPT_THREADS && identity->owners == 1 &&
+                     paths + MCX_LOAD(kept_paths) <= KEPT_PATHS;
+    MCX_FETCH_ADD(kept_paths, identity->kept ? paths : 0);
+    MCX_STORE(identity->stage, MCX_THREAD_ENDING);
 }
 
 void mcx_threads_forget(void)
 {
     threads = NULL;
     thread_count = 0;
+    kept_paths = 0;
 }
 
 bool mcx_thread_is_caller(const struct mcx_thread *thread)
@@ -107,4 +118,7 @@ void mcx_thread_name(const struct mcx_thread *thread, char name[MCX_THREAD_NAME_
         mcx_copy(name, line, MCX_THREAD_NAME_SIZE);
     }
     name[MCX_THREAD_NAME_SIZE - 1] = '\0';
+    // Threads that share a row name it only if they agree.
+    if (thread->identity.owners > 1 && !mcx_same(name, thread->identity.name))
+        name[0] = '\0';
 }

@@ -7,9 +7,14 @@ static uint64_t period;
 static uint64_t last __attribute__((aligned(8)));
 static bool following, outermost;
 
-void mcx_pulse_start(mcx_pulse_handler *handler, uint64_t period_ns)
+void mcx_pulse_set_period(uint64_t period_ns)
 {
     period = mcx_ticks_from_ns(period_ns);
+}
+
+void mcx_pulse_start(mcx_pulse_handler *handler, uint64_t period_ns)
+{
+    mcx_pulse_set_period(period_ns);
     last = mcx_timer_read();
     MCX_STORE(handle, handler);
 }

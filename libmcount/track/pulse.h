@@ -9,6 +9,7 @@
 typedef void mcx_pulse_handler(bool outermost);
 
 void mcx_pulse_start(mcx_pulse_handler *handler, uint64_t period_ns);
+void mcx_pulse_set_period(uint64_t period_ns);
 
 // Whether the end of a thread's outermost call brings on a pulse.
 void mcx_pulse_follow_calls(bool follow);

@@ -197,6 +197,7 @@ struct mcx_identity {
     uint32_t number;
     uint32_t owners;                 // how many threads have used this state
     char name[MCX_THREAD_NAME_SIZE]; // when it ended
+    bool kept;                       // it has ended, and no other thread is to use this state
     struct mcx_thread *older;
 };
 

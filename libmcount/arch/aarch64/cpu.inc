@@ -45,3 +45,28 @@ BEGIN mcx_arch_call_on_stack
     .cfi_restore x30
     ret
 END mcx_arch_call_on_stack
+
+.macro MOVE_SAVED instruction
+    \instruction x19, x20, [sp]
+    \instruction x21, x22, [sp, 16]
+    \instruction x23, x24, [sp, 32]
+    \instruction x25, x26, [sp, 48]
+    \instruction x27, x28, [sp, 64]
+    \instruction x29, x30, [sp, 80]
+.endm
+
+    .globl mcx_arch_switch_stack
+    .hidden mcx_arch_switch_stack
+BEGIN mcx_arch_switch_stack
+    .cfi_undefined x30
+    sub sp, sp, 96
+    MOVE_SAVED stp
+    mov x3, sp
+    str x3, [x0]
+    mov sp, x1
+    cbz x2, 1f
+    blr x2
+1:  MOVE_SAVED ldp
+    add sp, sp, 96
+    ret
+END mcx_arch_switch_stack

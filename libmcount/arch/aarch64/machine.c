@@ -1,4 +1,5 @@
 // aarch64: reading machine code, and signing return addresses.
+#include <errno.h>
 #include <ucontext.h>
 
 #include "libmcount/arch/aarch64/signing.h"
@@ -221,6 +222,16 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
                                        {0, saved->regs[1], saved->regs[2], saved->regs[3]}};
     return saved->regs[8] < NUMBERS &&
            copy_if_mapped(&code, saved->pc - sizeof code, sizeof code) && code == SVC_0;
+}
+
+void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped)
+{
+    mcontext_t *saved = &((ucontext_t *)context)->uc_mcontext;
+    uint32_t code;
+    if (!copy_if_mapped(&code, saved->pc, sizeof code) || code != SVC_0)
+        return;
+    saved->regs[0] = (uint64_t)-EINTR;
+    saved->pc += sizeof code;
 }
 
 // The result has replaced the first argument.

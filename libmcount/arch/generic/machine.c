@@ -14,6 +14,12 @@ void mcx_arch_call_on_stack(void (*function)(void *), void *argument, void *top)
     function(argument);
 }
 
+void mcx_arch_switch_stack(void **from, void *to, void (*start)(void))
+{
+    (void)from, (void)to, (void)start;
+    __builtin_trap();
+}
+
 bool mcx_arch_can_redirect(void)
 {
     return false;
@@ -90,6 +96,11 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
 {
     (void)context, (void)copy_if_mapped, (void)call;
     return false;
+}
+
+void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped)
+{
+    (void)context, (void)copy_if_mapped;
 }
 
 void mcx_arch_repeat_call(void *context, long number)

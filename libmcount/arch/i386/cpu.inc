@@ -38,3 +38,24 @@ BEGIN mcx_arch_call_on_stack
     .cfi_def_cfa esp, 4
     ret
 END mcx_arch_call_on_stack
+
+    .globl mcx_arch_switch_stack
+    .hidden mcx_arch_switch_stack
+BEGIN mcx_arch_switch_stack
+    .cfi_undefined eip
+    mov 4(%esp), %eax
+    mov 8(%esp), %ecx
+    mov 12(%esp), %edx
+    .irp register, ebx, esi, edi, ebp
+    push %\register
+    .endr
+    mov %esp, (%eax)
+    mov %ecx, %esp
+    test %edx, %edx
+    jz 1f
+    call *%edx
+1:  .irp register, ebp, edi, esi, ebx
+    pop %\register
+    .endr
+    ret
+END mcx_arch_switch_stack

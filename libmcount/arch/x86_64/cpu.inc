@@ -21,3 +21,21 @@ BEGIN mcx_arch_call_on_stack
     .cfi_def_cfa rsp, 8
     ret
 END mcx_arch_call_on_stack
+
+    .globl mcx_arch_switch_stack
+    .hidden mcx_arch_switch_stack
+BEGIN mcx_arch_switch_stack
+    .cfi_undefined rip
+    .irp register, rbx, rbp, r12, r13, r14, r15
+    push %\register
+    .endr
+    mov %rsp, (%rdi)
+    mov %rsi, %rsp
+    test %rdx, %rdx
+    jz 1f
+    call *%rdx
+1:  .irp register, r15, r14, r13, r12, rbp, rbx
+    pop %\register
+    .endr
+    ret
+END mcx_arch_switch_stack

@@ -1,0 +1,23 @@
+// A thread's alarm, which rings in a signal handler while the thread is blocked in a call to libc.
+// The kernel goes on with some calls after that. Others fail with EINTR, and are for the caller to
+// make again. Only for a thread that is being sampled.
+#ifndef MCX_ALARM_H
+#define MCX_ALARM_H
+
+#include "libmcount/track/thread.h"
+
+// Returns how long to wait before ringing again, or 0.
+typedef uint64_t mcx_alarm_handler(struct mcx_thread *thread, const void *context);
+
+// False if there is no timer to be had.
+bool mcx_alarm_set(const struct mcx_thread *thread, uint64_t ns, mcx_alarm_handler *handler);
+
+// Returns whether the alarm has made a call fail with EINTR, where no signal of the program's has.
+// It costs nothing if the alarm is not set.
+bool mcx_alarm_cancel(void);
+
+// At the thread's end, and in a forked child, which has no timers.
+void mcx_alarm_close(void);
+void mcx_alarm_forget(void);
+
+#endif
