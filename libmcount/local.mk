@@ -1,13 +1,17 @@
 port_cppflags = -I$(srcdir)/libmcount/arch/$(ARCH)
 runtime_cppflags = $(AM_CPPFLAGS) $(port_cppflags) -I$(srcdir)/libmcount/hooks/$(ARCH) \
 	-DMCX_PORT_SOURCE='"libmcount/arch/$(ARCH)/machine.c"'
-runtime_cflags = $(AM_CFLAGS) $(RUNTIME_CFLAGS)
 
-noinst_LIBRARIES += libmcount/libcore.a libmcount/libshared.a libmcount/libstatic.a \
+runtime_archives = libmcount/libcore.a libmcount/libshared.a libmcount/libstatic.a \
 	libmcount/libanchor.a
+noinst_LIBRARIES += $(runtime_archives)
+
+# The runtime's needs come after the user's flags, so that they win.
+$(runtime_archives): override CFLAGS += $(RUNTIME_CFLAGS)
+$(runtime_archives): override CCASFLAGS += $(RUNTIME_CFLAGS)
+
 libmcount_libcore_a_CPPFLAGS = $(runtime_cppflags)
-libmcount_libcore_a_CCASFLAGS = $(RUNTIME_CFLAGS)
-libmcount_libcore_a_CFLAGS = $(runtime_cflags) -include libmcount/base/memory.h
+libmcount_libcore_a_CFLAGS = $(AM_CFLAGS) -include libmcount/base/memory.h
 libmcount_libcore_a_SOURCES = \
 	$(gmon_writer_sources) \
 	libmcount/arch/arch.h \
@@ -127,8 +131,6 @@ libmcount_libstatic_a_CFLAGS = $(libmcount_libcore_a_CFLAGS)
 libmcount_libstatic_a_SOURCES = libmcount/life/static_link.c
 
 libmcount_libanchor_a_CPPFLAGS = $(runtime_cppflags)
-libmcount_libanchor_a_CCASFLAGS = $(RUNTIME_CFLAGS)
-libmcount_libanchor_a_CFLAGS = $(runtime_cflags)
 libmcount_libanchor_a_SOURCES = libmcount/anchor/anchor.c libmcount/anchor/counting.S
 
 # Every port goes into the tarball, unlisted.

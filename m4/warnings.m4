@@ -13,6 +13,8 @@ done])
 AC_DEFUN([MCX_WARNINGS], [
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes"
 WARNING_CFLAGS="$WARNING_CFLAGS -Wformat=2 -Wundef -Wvla -Wwrite-strings"
+# Constants are written as enumerators.
+MCX_ADD_FLAGS([WARNING_CFLAGS], [-Wno-enum-enum-conversion -Wno-enum-float-conversion])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])])

@@ -13,7 +13,7 @@ set -euo pipefail
 
 # From configure. Compilers and EMULATOR may be several words. EMULATOR is empty in a native build.
 # shellcheck disable=SC2034 # for the tests
-declare srcdir builddir ARCH CPU CC CXX FC CLANG EMULATOR GPROF NM STRIP
+declare srcdir builddir ARCH CPU CC CXX FC CLANG EMULATOR GPROF NM STRIP LIBS
 # shellcheck source=/dev/null
 . ./tests/config.sh
 # shellcheck disable=SC2034 # for the tests
@@ -21,6 +21,9 @@ CLANGXX=${CLANG/clang/clang++}
 
 # The flags that link the build tree's runtime.
 mcountx_libs=("-L$builddir/libmcount" "-Wl,-rpath,$builddir/libmcount" -lmcountx)
+
+# Before glibc 2.34, threads and dlopen are in libraries of their own.
+read -ra libc_parts <<<"$LIBS"
 
 # The flags that add hooks, of the kinds that this back end has. "$hook" is the usual one.
 hooks=(-pg -finstrument-functions)
@@ -175,6 +178,7 @@ compile() {
             fail "cannot build: $compiler $*"
         final_words=("${final_words[@]/#"${tree_sources[0]}"/"$object"}")
     fi
+    [[ " $* " == *" -"[cSE]" "* ]] || final_words+=("${libc_parts[@]}")
     words "$compiler" "-I$srcdir/libmcount" "${final_words[@]}" || fail "cannot build: $compiler $*"
 }
 

@@ -24,7 +24,8 @@ static inline unsigned mcx_block_of(uint32_t number)
 static inline void *mcx_pool_at(const struct mcx_pool *pool, uint32_t number, size_t size)
 {
     const unsigned block = mcx_block_of(number);
-    return pool->blocks[block] + (number + MCX_FIRST_BLOCK - (MCX_FIRST_BLOCK << block)) * size;
+    return pool->blocks[block] +
+           (number + MCX_FIRST_BLOCK - ((uint32_t)MCX_FIRST_BLOCK << block)) * size;
 }
 
 // The same, or NULL if no item near that number has been.

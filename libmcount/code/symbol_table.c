@@ -23,13 +23,14 @@ static bool has_failed(long result)
 static bool open_through_memory(const struct mcx_module *module, struct mcx_mapping *mapping,
                                 struct mcx_elf *elf)
 {
+    enum { KEEP_ORIGINAL = 4 }; // MREMAP_DONTUNMAP, which older headers lack
     const uintptr_t start = module->contents.range.start;
     const size_t page = getauxval(AT_PAGESZ);
     ElfW(Ehdr) header;
     if (!module->headers_apart || !mcx_sys_peek(&header, start, sizeof header))
         return false;
     const size_t size = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
-    const long twin = MCX_SYS(mremap, start, page, page, MREMAP_MAYMOVE | MREMAP_DONTUNMAP, 0);
+    const long twin = MCX_SYS(mremap, start, page, page, MREMAP_MAYMOVE | KEEP_ORIGINAL, 0);
     if (has_failed(twin))
         return false;
     const long whole = MCX_SYS(mremap, twin, page, size, MREMAP_MAYMOVE, 0);

@@ -30,7 +30,7 @@ libmcount/libmcountx.so: $(script) libmcount/$(am__dirstamp)
 	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx.so.1/' $(srcdir)/$(script) >$@
 
 libmcount/libmcountx.a: $(script) libmcount/$(am__dirstamp)
-	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx_runtime.a/' $(srcdir)/$(script) >$@
+	$(AM_V_GEN)sed 's/[@]RUNTIME@/libmcountx_runtime.a $(LIBS)/' $(srcdir)/$(script) >$@
 
 # A Fortran module's compiled form differs between compilers, so its source is installed.
 include_HEADERS = libmcount/mcountx.h libmcount/package/mcountx.f90
