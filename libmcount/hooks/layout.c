@@ -12,6 +12,10 @@ TIE(MCX_COUNTER_FROM, mcx_counter_table, counters[0].key.second);
 TIE(MCX_COUNTER_LEFT, mcx_counter_table, counters[0].word);
 TIE(MCX_COUNTER_ARC, mcx_counter_table, counters[0].arc);
 TIE(0, mcx_locator, local);
+TIE(MCX_LOCATOR_LARGEST_FRAME, mcx_locator, largest_frame);
+#if __has_include("anchor.inc")
+TIE(MCX_LOCATOR_LASTING, mcx_locator, lasting);
+#endif
 TIE(MCX_LOCAL_COUNTERS, mcx_local, counters);
 TIE(MCX_LOCAL_THREAD, mcx_local, thread);
 TIE(MCX_TABLE_MASK, mcx_table, mask);

@@ -7,6 +7,9 @@
 #include "libmcount/code/stub_layout.h"
 #include "libmcount/records/counter_layout.h"
 
+#define MCX_LOCATOR_LARGEST_FRAME MCX_WORD
+#define MCX_LOCATOR_LASTING 4096 // on x86
+
 #define MCX_LOCAL_COUNTERS 0
 #define MCX_LOCAL_THREAD MCX_WORD
 

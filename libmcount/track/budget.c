@@ -11,7 +11,8 @@
 enum {
     ALLOWANCE_NS = 1000000,  // what a thread starts with,
     ALLOWANCE_CALLS = 25000, // or what timing this many calls costs, where that is more
-    INCOME_PERCENT = 3,
+    // Of the thread's time, 1.5%. What the hooks do to caches and predictors costs as much again.
+    TIME_PER_INCOME = 64,
     ALWAYS_TIMED_NS = 40000, // a function whose calls are this long stays timed at any balance
     LONG_NS = 10000,         // one whose calls grow this long is timed again
     STALLED_NS = 200000,     // a slow path that takes longer was held up, and is not charged
@@ -34,7 +35,7 @@ void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks)
     struct mcx_budget *budget = MCX_OWN(thread, budget);
     const uint64_t now = mcx_clock_own_time(thread);
     const int64_t whole = (int64_t)allowance();
-    const uint64_t income = mcx_excess(now, budget->paid_until) * INCOME_PERCENT / 100;
+    const uint64_t income = mcx_excess(now, budget->paid_until) / TIME_PER_INCOME;
     const int64_t spent = budget->spent - (int64_t)income +
                           (ticks < mcx_ticks_from_ns(STALLED_NS) ? (int64_t)ticks : 0);
     budget->paid_until = now;

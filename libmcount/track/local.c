@@ -13,8 +13,10 @@ static const struct mcx_arrivals *arrivals;
 
 static void open_locator(struct mcx_locator *locator)
 {
-    mcx_pages_wipe_on_fork(locator, sizeof *locator, true);
-    MCX_STORE(locator->local, (uintptr_t)&mcx_local - mcx_arch_thread_pointer());
+    mcx_pages_wipe_on_fork(locator, offsetof(struct mcx_locator, lasting), true);
+    locator->lasting = (uintptr_t)&mcx_local - mcx_arch_thread_pointer();
+    MCX_STORE(locator->largest_frame, MCX_LARGEST_FRAME);
+    MCX_STORE(locator->local, locator->lasting);
 }
 
 void mcx_local_start(const struct mcx_arrivals *handlers)

@@ -18,7 +18,10 @@ extern __thread struct mcx_local mcx_local __attribute__((tls_model("initial-exe
 // counts.
 struct mcx_locator {
     uintptr_t local;
-} __attribute__((aligned(MCX_ARCH_PAGE_SIZE)));
+    uintptr_t largest_frame; // MCX_LARGEST_FRAME, so that one comparison can check a frame and this
+    // The same as `local`, for a hook that has checked that. A fork in between leaves this alone.
+    uintptr_t lasting __attribute__((aligned(MCX_ARCH_PAGE_SIZE)));
+};
 
 extern struct mcx_locator mcx_locator MCX_HIDDEN;
 

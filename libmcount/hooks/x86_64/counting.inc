@@ -16,16 +16,17 @@ BEGIN \name
 .L\name\()_start:
     endbr64
     SAVE rax, rcx
-    mov \locator(%rip), %rax
-    test %rax, %rax
-    jz .L\name\()_missing
     .if \kind == MCX_HOOK_MCOUNT
-    // A naked function has no frame, so %rbp may hold anything.
+    // A naked function has no frame, so %rbp may hold anything. A closed locator allows none.
     mov %rbp, %rcx
     sub %rsp, %rcx
-    cmp $MCX_LARGEST_FRAME, %rcx
+    cmp \locator + MCX_LOCATOR_LARGEST_FRAME(%rip), %rcx
     jae .L\name\()_missing
+    .else
+    cmpq $0, \locator + MCX_LOCATOR_LARGEST_FRAME(%rip)
+    je .L\name\()_missing
     .endif
+    mov \locator + MCX_LOCATOR_LASTING(%rip), %rax
     mov %fs:MCX_LOCAL_COUNTERS(%rax), %rax
     imul $MCX_FIRST_FACTOR, 16(%rsp), %rcx
     ON_SLOT \kind, 2, add, %rcx
