@@ -27,8 +27,14 @@ struct mcx_cursor mcx_cursor_slice(const struct mcx_cursor *cursor, uint64_t off
 
 uint64_t mcx_cursor_uint(struct mcx_cursor *cursor, unsigned size)
 {
+    const bool whole_word = mcx_cursor_left(cursor) >= sizeof(uint64_t);
     const uint8_t *bytes = mcx_cursor_take(cursor, size);
     uint64_t value = 0;
+    // Each sample's walk reads thousands of these, so the usual case takes one load.
+    if (bytes && whole_word && !cursor->big_endian && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+        __builtin_memcpy(&value, bytes, sizeof value);
+        return value & UINT64_MAX >> (64 - 8 * size);
+    }
     for (unsigned i = 0; bytes && i < size; i++)
         value = value << 8 | bytes[cursor->big_endian ? i : size - 1 - i];
     return value;
