@@ -87,7 +87,6 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/sampling/alarm.c libmcount/sampling/alarm.h \
 	libmcount/sampling/altstack.c libmcount/sampling/altstack.h \
 	libmcount/sampling/events.c libmcount/sampling/events.h \
-	libmcount/sampling/ring.c libmcount/sampling/ring.h \
 	libmcount/sampling/sampler.c libmcount/sampling/sampler.h \
 	libmcount/sampling/signal.c libmcount/sampling/signal.h \
 	libmcount/sampling/stalls.c libmcount/sampling/stalls.h \

@@ -51,10 +51,11 @@ sum_column() {
 }
 
 # assert_counts TABLE KEY=COUNT...: a key is a function in flat.tsv, or CALLER>CALLEE in arcs.tsv.
+# The functions in `unhooked` have lost their hooks in light mode, and may show fewer calls.
 assert_counts() {
     (($# > 1)) || return 0
     local wrong IFS=$'\n'
-    wrong=$(expected="${*:2}" awk -F '\t' '
+    wrong=$(expected="${*:2}" awk -F '\t' -v unhooked=" ${unhooked-} " '
         FILENAME == "flat.tsv" { found[$1] += $4 }
         FILENAME == "arcs.tsv" { found[$1 ">" $2] += $3 }
         END {
@@ -63,7 +64,9 @@ assert_counts() {
                 match(pair[i], /=[^=]*$/)
                 key = substr(pair[i], 1, RSTART - 1)
                 count = sprintf("%.0f", found[key])
-                if (count != substr(pair[i], RSTART + 1))
+                wanted = substr(pair[i], RSTART + 1)
+                sub(/.*>/, "", key)
+                if (index(unhooked, " " key " ") ? count + 0 > wanted + 0 : count != wanted)
                     print "the count of calls is " count ", not as in " pair[i]
             }
         }' "$1") || fail "cannot read $1"

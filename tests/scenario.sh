@@ -29,7 +29,7 @@ test_name=${test_name%.scenario}
 source_file=$srcdir/tests/programs/$test_name
 traits="${MATRIX-} ${EMULATOR:+emulated}"
 declare -A mode_settings=([auto]=MCOUNTX_MODE=auto [exact]=MCOUNTX_MODE=exact
-    [lines]=MCOUNTX_LINES=1 [system-timer]=MCOUNTX_TIMER=system)
+    [light]=MCOUNTX_MODE=light [lines]=MCOUNTX_LINES=1 [system-timer]=MCOUNTX_TIMER=system)
 mapfile -t header < <(sed -nE '/^(\/\/|!)/!q; s/^(\/\/|!) ([a-z]+(\[.*\])?:)/\2/p' "$source_file")
 
 # field KEY: sets `values` to the words of each such line that holds in this context.
@@ -101,7 +101,7 @@ add_signing() {
 
 # Sets `chosen`: the two main modes for the commonest build, and one mode in turn for each other.
 choose_modes() {
-    local -a rare=(system-timer lines)
+    local -a rare=(system-timer lines light)
     have sampler || rare=(system-timer)
     narrow chosen auto exact "${rare[@]}"
     if have full-matrix; then
@@ -146,8 +146,9 @@ check_behaviour() {
 }
 
 check_profile() {
-    local item range
+    local item range unhooked
     read_profile "$1"
+    unhooked=$(patched)
     field calls
     assert_calls "${values[@]}"
     field arcs

@@ -122,9 +122,6 @@ enum mcx_verdict mcx_arch_inspect(struct mcx_inspection *site);
 // Whether the function's own code loads its return address from the slot, and so would see a stub.
 bool mcx_arch_reads_return_address(const struct mcx_inspection *site);
 
-// Whether the function may leave by a jump to the address in `word`, directly or by the PLT.
-bool mcx_arch_may_jump_through(const struct mcx_inspection *site, uintptr_t word);
-
 // Whether this can be the return gap of a function whose unwind table has not settled it.
 bool mcx_arch_may_have_return_gap(struct mcx_range function, bool unwindable, uintptr_t gap);
 

@@ -18,20 +18,6 @@ enum {
     OPERANDS = 32,
 };
 
-static bool load_copy(const struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *value)
-{
-    const struct mcx_stack_copy *copy = unwinder->copy;
-    // Tables go on giving the frame pointer's place after an epilogue has popped it.
-    if (address < copy->range.start)
-        *value = unwinder->registers.fp;
-    else if (mcx_range_holds(copy->range, address, MCX_WORD))
-        *value = *(const uintptr_t *)(copy->ring + (copy->offset + (address - copy->range.start)) %
-                                                       copy->ring_size);
-    else
-        return false;
-    return true;
-}
-
 // Adds the pages up to `address` to those that are known to be stack, if all can be read. A guard
 // page ends this, so it does not lead on to the stack of a thread that may be ending.
 static bool reach(struct mcx_range *stack, uintptr_t address)
@@ -52,9 +38,6 @@ bool mcx_cfi_load(struct mcx_unwinder *unwinder, uintptr_t address, uintptr_t *v
 {
     if (address % MCX_WORD || address < MCX_SMALLEST_PAGE)
         return false;
-    if (unwinder->copy)
-        return address % MCX_WORD == unwinder->copy->range.start % MCX_WORD &&
-               load_copy(unwinder, address, value);
     // Another thread may be unmapping whatever is not this stack, so the kernel reads that.
     if (!reach(&unwinder->stack, address))
         return mcx_sys_peek(value, address, sizeof *value);

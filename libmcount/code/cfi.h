@@ -6,19 +6,10 @@
 #include "libmcount/arch/arch.h"
 #include "libmcount/code/fde.h"
 
-// The top of a stack as it once was, kept in a ring.
-struct mcx_stack_copy {
-    const char *ring;
-    size_t ring_size;
-    size_t offset;
-    struct mcx_range range; // that it was copied from
-};
-
 struct mcx_unwinder {
     struct mcx_registers registers;
     uintptr_t slot;         // where the last step found the return address, or 0 if in a register
     struct mcx_range stack; // the pages from the first stack pointer up that have proved readable
-    const struct mcx_stack_copy *copy; // to read in place of the stack, or NULL
 };
 
 static inline struct mcx_unwinder mcx_unwinder_at(const struct mcx_registers *registers)

@@ -4,10 +4,8 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/code/modules.h"
 #include "libmcount/sampling/altstack.h"
 #include "libmcount/sampling/events.h"
-#include "libmcount/sampling/ring.h"
 #include "libmcount/sampling/signal.h"
 #include "libmcount/sampling/take.h"
 #include "libmcount/sampling/uring.h"
@@ -71,19 +69,6 @@ static void keep_out_of_kernel(struct mcx_sampler *sampler)
     mcx_lose(MCX_LOSS_USER_SAMPLES);
 }
 
-// A ring sees user code only, so beside one a tick counts only if it fell in the kernel.
-static void sample_time(struct mcx_thread *thread, const void *context,
-                        const struct mcx_registers *registers, bool user_time_stood)
-{
-    struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
-    struct mcx_finished_call call;
-    const uint64_t weight = cpu_since_last(sampler);
-    const bool counts = !mcx_ring_drain(thread) || user_time_stood ||
-                        mcx_arch_finished_call(context, mcx_copy_code, &call);
-    mcx_take_sample(thread, registers, counts ? weight : 0);
-    mcx_ring_consider(thread, sampler->cpu_ns, sampler->user_ns);
-}
-
 static void take_sample(void *context)
 {
     struct mcx_thread *thread = mcx_local.thread;
@@ -91,13 +76,11 @@ static void take_sample(void *context)
     const struct mcx_registers registers = mcx_arch_signal_registers(context);
     mcx_stack_charge(thread);
     mcx_altstack_keep(thread, context);
-    const uint64_t user_before = sampler->user_ns;
     note_silence(thread);
-    const uint64_t events = mcx_counting_events() ? mcx_events_take(thread) : 0;
-    if (events)
-        mcx_take_sample(thread, &registers, events);
-    else if (!mcx_counting_events())
-        sample_time(thread, context, &registers, sampler->user_ns == user_before);
+    const uint64_t weight =
+        mcx_counting_events() ? mcx_events_take(thread) : cpu_since_last(sampler);
+    if (weight)
+        mcx_take_sample(thread, &registers, weight);
     if (!mcx_counting_events() && mcx_uring_was_interrupted(context) && !sampler->user_code_only)
         keep_out_of_kernel(sampler);
     mcx_stack_resume(thread);
@@ -118,7 +101,6 @@ void mcx_sampler_stop(struct mcx_thread *thread)
     if (!was_running)
         return;
     note_silence(thread);
-    mcx_ring_close(thread);
     thread->records.being_sampled = false;
     if (mcx_counting_events())
         mcx_events_stop(thread);

@@ -43,32 +43,6 @@ void mcx_take_sample(struct mcx_thread *thread, const struct mcx_registers *regi
     }
     name_by_module(&thread->records, finding);
     finding->timed_path = (stack->jumped ? frame : stack->top)->timed_path;
-    if (weight)
-        mcx_sample_add(&thread->records, finding, weight,
-                       !stack->jumped &&
-                           (trace.frame ? trace.frame != stack->top : trace.count > 0));
-}
-
-bool mcx_take_past_sample(struct mcx_thread *thread, const struct mcx_registers *registers,
-                          const struct mcx_stack_copy *copy, uint64_t weight)
-{
-    struct mcx_function *functions[LONGEST_TRACE];
-    struct mcx_trace trace = {.functions = functions, .capacity = LONGEST_TRACE};
-    struct mcx_sighting sighting = {.where = MCX_IN_PROGRAM, .copy = copy};
-    mcx_trace(thread, registers, MCX_FROM_SAMPLE, &trace, &sighting);
-    if (sighting.where == MCX_IN_TIMING_HOOK)
-        return true;
-
-    const struct mcx_frame *frame = trace.frame ? trace.frame : thread->stack.top;
-    while (!trace.frame && frame->slot < sighting.reached && mcx_stack_below(frame))
-        frame = frame->caller;
-    struct mcx_finding *finding = &sighting.finding;
-    if (sighting.where == MCX_IN_PROGRAM)
-        finding->path = mcx_trace_path(&thread->records, frame->path, &trace);
-    else
-        *finding = (struct mcx_finding){.path = NULL};
-    name_by_module(&thread->records, finding);
-    finding->timed_path = frame->timed_path;
-    mcx_sample_add(&thread->records, finding, weight, !trace.frame && trace.count > 0);
-    return trace.frame || (frame == &thread->stack.root && !mcx_redirecting());
+    mcx_sample_add(&thread->records, finding, weight,
+                   !stack->jumped && (trace.frame ? trace.frame != stack->top : trace.count > 0));
 }

@@ -13,6 +13,9 @@ static void set_limit(struct mcx_clock *clock, uint64_t limit)
 {
     clock->gap_limit = limit;
     clock->fast_limit = mcx_timer_is_counter() && !clock->held ? limit : 0;
+    // This may have undone another thread's summons, whose reason the caller must now be able to
+    // see.
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
 void mcx_clock_hold(struct mcx_thread *thread, bool held)
@@ -75,19 +78,23 @@ static void adapt_limit(struct mcx_clock *clock, uint64_t elapsed, uint64_t gap,
         set_limit(clock, mcx_min(limit + limit / 8 + 1, mcx_ticks_from_ns(HIGHEST_LIMIT_NS)));
 }
 
-// Returns the ticks since the last check that the thread did not spend running.
-static uint64_t check(struct mcx_clock *clock, uint64_t now, uint64_t gap, uint64_t cpu)
-{
-    uint64_t elapsed = mcx_excess(now, clock->checked_at);
-    // A vfork child runs on its parent's state, with a CPU clock that starts at zero.
-    if (cpu < clock->checked_cpu)
-        return gap;
-    uint64_t used = cpu - clock->checked_cpu;
-    clock->checked_at = now;
-    clock->checked_cpu = cpu;
-    clock->cpu_ns += used;
+// A reading of both clocks.
+struct check {
+    uint64_t at, cpu;
+};
 
-    uint64_t missing = mcx_excess(elapsed, mcx_ticks_from_ns(used));
+// Returns the ticks between two checks that the thread did not spend running.
+static uint64_t check(struct mcx_clock *clock, struct check before, struct check now, uint64_t gap)
+{
+    // A vfork child runs on its parent's state, with a CPU clock that starts at zero.
+    if (now.cpu < before.cpu)
+        return gap;
+    // A signal handler may have made a later check meanwhile, which then stands.
+    if (MCX_SWAP_IF(clock->checked_at, before.at, now.at) &&
+        MCX_SWAP_IF(clock->checked_cpu, before.cpu, now.cpu))
+        mcx_arch_add(&clock->cpu_ns, now.cpu - before.cpu);
+    const uint64_t elapsed = mcx_excess(now.at, before.at);
+    const uint64_t missing = mcx_excess(elapsed, mcx_ticks_from_ns(now.cpu - before.cpu));
     adapt_limit(clock, elapsed, gap, missing);
     return missing;
 }
@@ -96,9 +103,11 @@ static uint64_t advance(struct mcx_clock *clock, uint64_t *ticks, uint64_t limit
 {
     uint64_t last = clock->last;
     MCX_SIGNAL_FENCE();
+    const struct check before = {clock->checked_at, clock->checked_cpu};
+    MCX_SIGNAL_FENCE();
     uint64_t now = mcx_timer_read();
     uint64_t gap = mcx_excess(now, last);
-    bool due = gap >= limit || now - clock->checked_at > mcx_ticks_from_ns(CHECK_PERIOD_NS);
+    bool due = gap >= limit || now - before.at > mcx_ticks_from_ns(CHECK_PERIOD_NS);
     uint64_t cpu = due && !mcx_options->wall ? mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
 
     // If `last` has moved, a signal handler's hook has charged this gap.
@@ -107,7 +116,7 @@ static uint64_t advance(struct mcx_clock *clock, uint64_t *ticks, uint64_t limit
     if (due)
         mcx_timer_refine(now);
     if (cpu)
-        gap = mcx_excess(gap, check(clock, now, gap, cpu));
+        gap = mcx_excess(gap, check(clock, before, (struct check){now, cpu}, gap));
     // The two clocks are not read at quite the same moment.
     if (now > last && now - last - gap > mcx_ticks_from_ns(LEAST_WAIT_NS))
         mcx_arch_add(&clock->waited, now - last - gap);

@@ -9,10 +9,10 @@
 
 void mcx_extremes_start_afresh(struct mcx_thread *thread);
 
-// For the start of each slow path.
+// For the start and the end of each slow path.
 static inline void mcx_extremes_catch_up(struct mcx_thread *thread)
 {
-    if (MCX_UNLIKELY(thread->extremes.changes != MCX_LOAD(mcx_recording->changes)))
+    while (MCX_UNLIKELY(thread->extremes.changes != MCX_LOAD(mcx_recording->changes)))
         mcx_extremes_start_afresh(thread);
 }
 

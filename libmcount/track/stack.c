@@ -103,6 +103,7 @@ void mcx_stack_discount(struct mcx_thread *thread)
     if (thread->clock.waited != waited)
         mcx_waiting_give_own(thread, thread->clock.waited - waited);
     MCX_OWN(thread, stack)->last_gap = 0;
+    mcx_extremes_catch_up(thread);
     if (!thread->stack.jumped)
         mcx_waiting_catch_up(thread);
 }

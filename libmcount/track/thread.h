@@ -166,14 +166,6 @@ struct mcx_events {
     bool shared;      // this one has had to take turns with others
 } MCX_ALIGNED;
 
-struct mcx_ring {
-    void *mapping; // or NULL
-    uint32_t taken;
-    uint32_t cut_short;   // of those, the samples whose copy of the stack was too small
-    uint32_t empty_ticks; // in a row
-    bool tried;
-};
-
 struct mcx_altstack {
     void *memory;
 };
@@ -214,7 +206,6 @@ struct mcx_thread {
     const struct mcx_regions regions;
     const struct mcx_sampler sampler;
     const struct mcx_events events;
-    const struct mcx_ring ring;
     const struct mcx_altstack altstack;
     const struct mcx_identity identity;
     const struct mcx_team team;

@@ -2,7 +2,6 @@
 
 #include "libmcount/code/cfi.h"
 #include "libmcount/code/modules.h"
-#include "libmcount/records/calls.h"
 #include "libmcount/records/paths.h"
 #include "libmcount/track/jumps.h"
 #include "libmcount/track/stack.h"
@@ -57,8 +56,7 @@ static bool sample_is_in_hook(struct walk *walk, uintptr_t pc, bool innermost)
     walk->sighting->where = innermost && is_in_counting_hook(walk->module, pc)
                                 ? MCX_IN_COUNTING_HOOK
                                 : MCX_IN_TIMING_HOOK;
-    // Only the rest of the walk can tell whose time that was.
-    return !walk->unwinder.copy || walk->sighting->where == MCX_IN_TIMING_HOOK;
+    return true;
 }
 
 static void note_place(struct mcx_finding *finding, struct mcx_place place, bool profiled)
@@ -94,23 +92,6 @@ static MCX_NOINLINE void add_jumpers(struct walk *walk, const struct mcx_fde *fd
         add(walk->trace, first, pc);
 }
 
-// A stub names its call's arc, and most likely the call took the arc's latest link.
-static struct mcx_frame *past_frame(const struct walk *walk, uintptr_t stub)
-{
-    const struct mcx_function *function = mcx_stub_function(stub);
-    struct mcx_frame *frame = mcx_stack_find(walk->thread, walk->unwinder.slot, MOST_DEAD_FRAMES);
-    if (frame && mcx_frame_function(frame) == function)
-        return frame;
-    const struct mcx_arc *arc = mcx_arc_of(&walk->thread->records, function, mcx_stub_target(stub));
-    const struct mcx_activity *activity = mcx_activity_of(&walk->thread->records, function);
-    frame = &walk->sighting->ended;
-    frame->path = arc && arc->recent ? arc->recent->path : NULL;
-    if (!frame->path && activity && activity->newest_path)
-        frame->path = mcx_path_numbered(&walk->thread->records, activity->newest_path);
-    frame->timed_path = frame->path;
-    return frame->path ? frame : NULL;
-}
-
 // A sample leaves dead frames where they are, so it cannot afford to pass any number of them.
 static struct mcx_frame *shadow_frame(const struct walk *walk, bool hooked)
 {
@@ -131,8 +112,7 @@ static bool visit(struct walk *walk, struct mcx_function *function, uintptr_t st
     struct mcx_trace *trace = walk->trace;
     bool hooked = stub || (function && function->instrumented);
     if (hooked || (!function && walk->thread->stack.top->path->activity->instrumented)) {
-        trace->frame =
-            stub && walk->unwinder.copy ? past_frame(walk, stub) : shadow_frame(walk, hooked);
+        trace->frame = shadow_frame(walk, hooked);
         if (trace->frame) {
             if (function && !function->instrumented && function != mcx_frame_function(trace->frame))
                 add(trace, function, 0);
@@ -232,9 +212,6 @@ static void walk_on(struct walk *walk, enum mcx_trace_start start)
     while (walk->handler_sp - frame->slot < LONGEST_SCAN && mcx_stack_below(frame))
         frame = frame->caller;
     walk->trace->frame = frame;
-    // Then the handler was most likely the sampler's own.
-    if (walk->unwinder.copy && !walk->trace->count)
-        walk->sighting->where = MCX_IN_TIMING_HOOK;
 }
 
 // Assembly code, libc's included, often has wrong unwind tables or none. Stale return addresses
@@ -269,10 +246,7 @@ void mcx_trace(const struct mcx_thread *thread, const struct mcx_registers *regi
                         .trace = trace,
                         .sighting = sighting,
                         .unwinder = mcx_unwinder_at(registers)};
-    walk.unwinder.copy = sighting ? sighting->copy : NULL;
     walk_on(&walk, start);
-    if (sighting)
-        sighting->reached = walk.unwinder.registers.sp;
     if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM && !trace->frame &&
         !sighting->finding.place.module && thread->stack.top != &thread->stack.root)
         rescue(&walk, registers->sp);

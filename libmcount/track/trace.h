@@ -38,11 +38,6 @@ struct mcx_trace {
 struct mcx_sighting {
     enum { MCX_IN_PROGRAM, MCX_IN_COUNTING_HOOK, MCX_IN_TIMING_HOOK } where;
     struct mcx_finding finding; // its places
-
-    // For a sample of the past, which the caller sets `copy` for.
-    const struct mcx_stack_copy *copy;
-    struct mcx_frame ended; // stands for a call that has ended since
-    uintptr_t reached;      // the stack pointer where the walk stopped
 };
 
 // `sighting` is for MCX_FROM_SAMPLE only.

@@ -238,6 +238,11 @@ function_flag() {
         '$NF == name && int($4 / bit) % 2 { found = 1 } END { print found + 0 }'
 }
 
+# Prints the functions that have lost their hooks.
+patched() {
+    named_rows functions 3 | awk 'int($4 / 16) % 2 { print $NF }' | sort | xargs
+}
+
 # assert_counted FUNCTION...: an emulator is too slow for any function to be tiny.
 assert_counted() {
     local name

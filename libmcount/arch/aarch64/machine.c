@@ -168,35 +168,6 @@ static uintptr_t branch_target(uint32_t instruction, uintptr_t at)
     return at + (uintptr_t)(intptr_t)((int32_t)(instruction << 6) >> 4);
 }
 
-// An `adrp` of the word's page, and an `ldr` at its offset.
-static bool loads_word(uintptr_t start, uintptr_t end, uintptr_t word)
-{
-    bool page = false, offset = false;
-    for (uintptr_t at = start; at < end; at += INSTRUCTION) {
-        uint32_t code = instruction_at(at);
-        int32_t pages = (int32_t)((code >> 5 << 2 | (code >> 29 & 3)) << 11) >> 11;
-        page |= (code & 0x9f000000) == 0x90000000 &&
-                (at >> 12) + (uintptr_t)(intptr_t)pages == word >> 12;
-        offset |= code >> 22 == 0x3e5 && (code >> 10 & 0xfff) == (word & 0xfff) / MCX_WORD;
-    }
-    return page && offset;
-}
-
-bool mcx_arch_may_jump_through(const struct mcx_inspection *site, uintptr_t word)
-{
-    enum { PLT_START = 3 * INSTRUCTION }; // perhaps a `bti`, then the load
-    const struct mcx_range function = site->function;
-    for (uintptr_t at = function.start; at < function.end; at += INSTRUCTION) {
-        uint32_t code = instruction_at(at);
-        uintptr_t target = code >> 26 == 0x05 ? branch_target(code, at) : 0; // b
-        if (target && !mcx_range_holds(function, target, 1) &&
-            mcx_range_holds(site->segment, target, PLT_START) &&
-            loads_word(target, target + PLT_START, word))
-            return true;
-    }
-    return loads_word(function.start, function.end, word);
-}
-
 uintptr_t mcx_arch_call_target(const uint8_t *code, uintptr_t return_address)
 {
     if (return_address % INSTRUCTION || instruction_at((uintptr_t)code) >> 26 != 0x25) // bl

@@ -42,12 +42,6 @@ enum mcx_verdict mcx_arch_inspect(struct mcx_inspection *site)
     return MCX_NEEDS_ITS_RETURN;
 }
 
-bool mcx_arch_may_jump_through(const struct mcx_inspection *site, uintptr_t word)
-{
-    (void)site, (void)word;
-    return false;
-}
-
 bool mcx_arch_reads_return_address(const struct mcx_inspection *site)
 {
     (void)site;

@@ -107,41 +107,6 @@ static uintptr_t displacement(const void *bytes)
     return (uintptr_t)mcx_cursor_int(&code, 4);
 }
 
-// Where the four-byte displacement at `at` leads, from the end of its instruction.
-static uintptr_t displaced(uintptr_t at)
-{
-    return at + 4 + displacement((const void *)at);
-}
-
-static bool has_jump_through(uintptr_t start, uintptr_t end, uintptr_t word)
-{
-    for (uintptr_t at = start; at + 6 <= end; at++)
-        if (code_is(at, "\xff\x25") && displaced(at + 2) - MCX_X86(at + 6, 0) == word)
-            return true;
-    return false;
-}
-
-bool mcx_arch_may_jump_through(const struct mcx_inspection *site, uintptr_t word)
-{
-    enum { PLT_ENTRY = 16 };
-    const struct mcx_range function = site->function;
-    for (uintptr_t at = function.start + 1; at + 5 <= function.end; at++) {
-        const uint8_t *opcode = (const uint8_t *)at;
-        // On i386 a register leads to the GOT, and there is no telling to which word.
-        if (WORD == 4 && opcode[-1] == 0xff && *opcode >> 3 == 0x14 && *opcode != 0xa4)
-            return true;
-        bool jump = *opcode == 0xe9 || (opcode[-1] == 0x0f && *opcode >> 4 == 8);
-        uintptr_t target = jump ? displaced(at + 1) : 0;
-        if (!target || mcx_range_holds(function, target, 1) ||
-            !mcx_range_holds(site->segment, target, 1))
-            continue;
-        const bool whole = mcx_range_holds(site->segment, target, PLT_ENTRY);
-        if (has_jump_through(target, whole ? target + PLT_ENTRY : site->segment.end, word))
-            return true;
-    }
-    return has_jump_through(function.start, function.end, word);
-}
-
 uintptr_t mcx_arch_call_target(const uint8_t *code, uintptr_t return_address)
 {
     return code[0] == 0xe8 ? return_address + displacement(code + 1) : 0;

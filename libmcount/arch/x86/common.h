@@ -21,9 +21,6 @@
 #define MCX_ARCH_SAMPLING_KERNEL 509
 #define MCX_ARCH_CALL_PUSHES 1
 #define MCX_ARCH_CALL_SIZE 5
-// perf_event's numbers for the frame pointer, the stack pointer and the pc, which come in that
-// order.
-#define MCX_ARCH_PERF_REGISTERS (1 << 6 | 1 << 7 | 1 << 8)
 
 static inline uint64_t mcx_arch_counter(void)
 {
