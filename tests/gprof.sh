@@ -52,6 +52,7 @@ sum_column() {
 
 # assert_counts TABLE KEY=COUNT...: a key is a function in flat.tsv, or CALLER>CALLEE in arcs.tsv.
 # The functions in `unhooked` have lost their hooks in light mode, and may show fewer calls.
+# The calls that they make are only estimates by caller.
 assert_counts() {
     (($# > 1)) || return 0
     local wrong IFS=$'\n'
@@ -65,6 +66,8 @@ assert_counts() {
                 key = substr(pair[i], 1, RSTART - 1)
                 count = sprintf("%.0f", found[key])
                 wanted = substr(pair[i], RSTART + 1)
+                if (match(key, />/) && index(unhooked, " " substr(key, 1, RSTART - 1) " "))
+                    continue
                 sub(/.*>/, "", key)
                 if (index(unhooked, " " key " ") ? count + 0 > wanted + 0 : count != wanted)
                     print "the count of calls is " count ", not as in " pair[i]

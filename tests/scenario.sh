@@ -148,7 +148,7 @@ check_behaviour() {
 check_profile() {
     local item range unhooked
     read_profile "$1"
-    unhooked=$(patched)
+    unhooked=$(patched | c++filt --no-params)
     field calls
     assert_calls "${values[@]}"
     field arcs

@@ -15,6 +15,7 @@ enum {
     TIME_PER_INCOME = 64,
     ALWAYS_TIMED_NS = 40000, // a function whose calls are this long stays timed at any balance
     LONG_NS = 10000,         // one whose calls grow this long is timed again
+    TINY_NS = 1000, // of self time a call: beside more than this, a counting hook is nothing
     STALLED_NS = 200000,     // a slow path that takes longer was held up, and is not charged
     FIRST_REVIEW_CALLS = 4,
     MOST_REVIEW_CALLS = 250, // also bounds how long a thread goes without a look at its CPU clock
@@ -174,5 +175,7 @@ bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint
 
 bool mcx_budget_is_hot(const struct mcx_activity *activity, uint64_t calls)
 {
-    return activity->function->treatment == MCX_COUNTED && activity->timed + calls >= HOT_CALLS;
+    const struct mcx_function *function = activity->function;
+    return function->treatment == MCX_COUNTED && activity->timed + calls >= HOT_CALLS &&
+           function->mean_cost < mcx_ticks_from_ns(TINY_NS) * MCX_COST_UNIT;
 }

@@ -31,7 +31,7 @@ void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks);
 // whether that is few enough for the next to be timed.
 bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint64_t ticks);
 
-// Whether the function is counted, and has had so many calls that its hook is worth removing.
+// Whether the function is counted, and its calls are so many and short that its hook is worth removing.
 bool mcx_budget_is_hot(const struct mcx_activity *activity, uint64_t calls);
 
 static inline bool mcx_is_timed(const struct mcx_function *function)
