@@ -143,7 +143,7 @@ MCX_TIMING void mcx_instrument_enter(uintptr_t function, uintptr_t from, uintptr
     }
     mcx_stack_charge(thread);
     enter(thread, &(struct mcx_registers){pc, sp, fp, 0}, function, from);
-    mcx_stack_finish(thread);
+    mcx_stack_finish_hook(thread);
 }
 
 // Recursion may have left dead frames of the same function, which lie below the stack pointer.
@@ -196,5 +196,5 @@ MCX_TIMING void mcx_instrument_exit(uintptr_t function, uintptr_t from, uintptr_
         mcx_stack_leave(thread, frame);
     else
         leave_by_walk(thread, mcx_function_for(function, true), &registers, pc == from);
-    mcx_stack_finish(thread);
+    mcx_stack_finish_hook(thread);
 }

@@ -170,7 +170,7 @@ void mcx_pg_enter(struct mcx_registers *registers, int hook)
     else
         mcx_lose(MCX_LOSS_CALLS);
     mcx_local_refresh(thread, site ? site->module->locator : NULL);
-    mcx_stack_finish(thread);
+    mcx_stack_finish_hook(thread);
 }
 
 static bool learn_return_gap(struct mcx_thread *thread, uintptr_t stub, uintptr_t slot)
@@ -194,5 +194,5 @@ void mcx_pg_exit(struct mcx_registers *registers, uintptr_t slot)
             registers->sp -= function->manner.gap;
         mcx_recover_from_stranger(thread, registers, MCX_FROM_RETURN, function);
     }
-    mcx_stack_finish(thread);
+    mcx_stack_finish_hook(thread);
 }

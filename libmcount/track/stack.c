@@ -110,9 +110,14 @@ void mcx_stack_discount(struct mcx_thread *thread)
 
 void mcx_stack_finish(struct mcx_thread *thread)
 {
-    const uint64_t before = thread->clock.overhead;
     mcx_pulse(thread);
     mcx_stack_discount(thread);
+}
+
+void mcx_stack_finish_hook(struct mcx_thread *thread)
+{
+    const uint64_t before = thread->clock.overhead;
+    mcx_stack_finish(thread);
     mcx_budget_spend(thread, thread->clock.overhead - before);
 }
 
@@ -120,8 +125,7 @@ void mcx_stack_resume(struct mcx_thread *thread)
 {
     struct mcx_stack *stack = MCX_OWN(thread, stack);
     const uint64_t gap = stack->last_gap;
-    mcx_pulse(thread);
-    mcx_stack_discount(thread);
+    mcx_stack_finish(thread);
     stack->last_gap = gap;
     stack->resumed_at = thread->clock.last;
 }

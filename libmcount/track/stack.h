@@ -19,8 +19,11 @@ void mcx_stack_settle(struct mcx_thread *thread);
 // Ends a slow path, whose time is the runtime's overhead.
 void mcx_stack_discount(struct mcx_thread *thread);
 
-// The same for a hook, after any pulse that is due. The budget pays for it.
+// The same, after any pulse that is due.
 void mcx_stack_finish(struct mcx_thread *thread);
+
+// The same for a hook, which the budget pays for. Timing less would not make other work cheaper.
+void mcx_stack_finish_hook(struct mcx_thread *thread);
 
 // The same for a signal handler, which tells nothing of where the time since the last hook went.
 void mcx_stack_resume(struct mcx_thread *thread);
