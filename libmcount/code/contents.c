@@ -58,11 +58,9 @@ static bool provide_copy(struct mcx_contents *contents)
 
 const uint8_t *mcx_contents_at(struct mcx_contents *contents, uintptr_t address, size_t size)
 {
-    if (!mcx_range_holds(contents->range, address, size))
+    if (!mcx_range_holds(contents->range, address, size) ||
+        mcx_contents_skip(contents, address, size))
         return NULL;
-    for (size_t i = 0; i < MCX_COUNT_OF(contents->holes) && contents->holes[i].end; i++)
-        if (address < contents->holes[i].end && address + size > contents->holes[i].start)
-            return NULL;
     if (contents->permanent)
         return (const uint8_t *)address;
     if (!MCX_LOAD(contents->copy) && !provide_copy(contents))

@@ -15,6 +15,16 @@ struct mcx_contents {
     uint8_t *copy; // NULL until it is wanted; a byte for each page follows, set once that is filled
 };
 
+// Whether any of those bytes lie between its segments.
+static inline bool mcx_contents_skip(const struct mcx_contents *contents, uintptr_t address,
+                                     size_t size)
+{
+    for (size_t i = 0; i < MCX_COUNT_OF(contents->holes) && contents->holes[i].end; i++)
+        if (address < contents->holes[i].end && address + size > contents->holes[i].start)
+            return true;
+    return false;
+}
+
 // Notes what is at `identity` now. False if it cannot be read.
 bool mcx_contents_identify(struct mcx_contents *contents, struct mcx_range identity);
 

@@ -7,7 +7,7 @@
 #include "gmon/text.h"
 #include "libmcount/base/detour.h"
 #include "libmcount/base/process.h"
-#include "libmcount/code/dynamic.h"
+#include "libmcount/code/imports.h"
 
 struct search {
     uintptr_t address;
@@ -143,18 +143,14 @@ enum { SEARCH_LOCKS = true };
 static int take_if_sought(struct dl_phdr_info *info, size_t size, void *argument)
 {
     struct search *search = argument;
-    struct mcx_range range = {UINTPTR_MAX, 0};
+    bool holds = false;
     (void)size;
-    for (size_t i = 0; i < info->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-        const uintptr_t start = info->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD)
-            range = (struct mcx_range){(uintptr_t)mcx_min(range.start, start),
-                                       (uintptr_t)mcx_max(range.end, start + segment->p_memsz)};
-    }
-    if (!mcx_range_holds(range, search->address, 1))
+    for (const ElfW(Phdr) *at = info->dlpi_phdr; at < info->dlpi_phdr + info->dlpi_phnum; at++)
+        holds |=
+            at->p_type == PT_LOAD && search->address - info->dlpi_addr - at->p_vaddr < at->p_memsz;
+    if (!holds)
         return 0;
-    struct mcx_module *module = new_library(info->dlpi_addr, range);
+    struct mcx_module *module = new_library(info->dlpi_addr, mcx_object_from(info).range);
     if (module && mcx_module_read_segments(module, info->dlpi_phdr, info->dlpi_phnum)) {
         module->file = absolute_file(&module->contents, info->dlpi_name);
         search->found = module;

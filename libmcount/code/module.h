@@ -40,6 +40,13 @@ struct mcx_module {
     const struct mcx_symbol_table *symbol_table;
 };
 
+// The kernel leaves gaps between the loader's own segments, and may put a small library there.
+static inline bool mcx_module_holds(const struct mcx_module *module, uintptr_t address)
+{
+    return mcx_range_holds(module->range, address, 1) &&
+           !mcx_contents_skip(&module->contents, address, 1);
+}
+
 // Fills in a module whose `bias` and `contents.permanent` are set. False if it has gone already.
 bool mcx_module_read_segments(struct mcx_module *module, const ElfW(Phdr) * segments, size_t count);
 

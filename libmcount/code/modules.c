@@ -69,11 +69,11 @@ static bool is_loaded(struct mcx_module *module)
 // Threads that meet a library together each add it, and all of them use the first.
 static struct mcx_module *find_known(uintptr_t address, bool hooked_only)
 {
-    if (mcx_range_holds(executable.range, address, 1))
+    if (mcx_module_holds(&executable, address))
         return &executable;
     struct mcx_module *found = NULL;
     MCX_EACH (mcx_module, module, mcx_libraries())
-        if (mcx_range_holds(module->range, address, 1) && (module->hooked || !hooked_only) &&
+        if (mcx_module_holds(module, address) && (module->hooked || !hooked_only) &&
             is_loaded(module))
             found = module;
     return found;

@@ -192,7 +192,7 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
 {
     const uintptr_t pc = walk->unwinder.registers.pc - !walk->interrupted;
     walk->interrupted = false;
-    if (!walk->module || !mcx_range_holds(walk->module->range, pc, 1))
+    if (!walk->module || !mcx_module_holds(walk->module, pc))
         walk->module = walk->sighting ? mcx_module_at_without_lock(pc) : mcx_module_at(pc);
     if (walk->handler_sp ? is_in_hook(walk->module, pc)
                          : walk->sighting && sample_is_in_hook(walk, pc, innermost))

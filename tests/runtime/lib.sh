@@ -8,6 +8,10 @@
 # shellcheck disable=SC2034 # for the tests
 here=$srcdir/tests/runtime modes=(auto exact)
 
+# gdb passes glibc's signals on in silence only if it may load that glibc's libthread_db.
+# shellcheck disable=SC2034 # for the tests
+gdb_settings=(-iex 'set debuginfod enabled off' -iex 'set auto-load safe-path /')
+
 # The seconds that an emulator may spend translating code, in the first function to reach it.
 translation=0
 have native || translation=0.025

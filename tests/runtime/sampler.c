@@ -67,6 +67,7 @@ KEEP void blocked_signals(void)
     const struct timespec no_wait = {0, 0};
     sigset_t all, pending;
     sigfillset(&all);
+    sigemptyset(&pending);
     CHECK(sigprocmask(SIG_BLOCK, &all, NULL) == 0);
     get_hot();
     CHECK(sigpending(&pending) == 0 && sigisemptyset(&pending));

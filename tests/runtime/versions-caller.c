@@ -12,9 +12,9 @@ int main(int argc, char **argv)
 #ifdef OLD
 #define IMPORT(name)                                                                               \
     __asm__(".symver import_" #name ", " #name "@OLD");                                            \
-    long import_##name();
+    long import_##name(long *, ...);
 #else
-#define IMPORT(name) long import_##name() __asm__(#name);
+#define IMPORT(name) long import_##name(long *, ...) __asm__(#name);
 #endif
 #define CALL IMPORT
 #include "calls.h"
