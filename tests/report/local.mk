@@ -15,6 +15,7 @@ report_tests = \
 	tests/report/export-gprof2dot.test \
 	tests/report/export-pprof.test \
 	tests/report/filters.test \
+	tests/report/gate.test \
 	tests/report/glibc.test \
 	tests/report/html.test \
 	tests/report/imports.test \
@@ -27,6 +28,7 @@ report_tests = \
 	tests/report/marks.test \
 	tests/report/names.test \
 	tests/report/openmp.test \
+	tests/report/processes.test \
 	tests/report/ranks.test \
 	tests/report/recipes.test \
 	tests/report/run.test \

@@ -33,13 +33,15 @@ void check_profile(struct findings *findings, const struct input *input, const s
         .gmon = &input->gmon,
         .companion = input->companion_state == COMPANION_MATCHES ? &input->companion : NULL,
         .run = run,
-        .linkage = linkage_of(&input->program),
+        .linkage = input->has_program ? linkage_of(&input->program) : (struct linkage){0},
         .stated_cpu = stated_cpu,
         .ours = is_ours(&input->gmon),
         .library = input->module != 0,
     };
     for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
         findings->check = checks[i].name;
-        checks[i].run(findings, &subject);
+        if (input->has_program || checks[i].run == check_losses || checks[i].run == check_ending ||
+            checks[i].run == check_counts)
+            checks[i].run(findings, &subject);
     }
 }

@@ -20,9 +20,13 @@ struct subject {
     bool other_build;  // set by check_build: addresses then mean nothing
 };
 
-// Runs them all. The input must have a program.
+// Runs them all. If the input has no program, runs those that need only the companion.
 void check_profile(struct findings *findings, const struct input *input, const struct run *run,
                    double stated_cpu);
+
+// processes.c. `gmon` has been checked. If it is `alone`, the others are only mentioned.
+void check_processes(struct findings *findings, const struct family *family, const char *gmon,
+                     bool alone);
 
 // What gprof prints as the total, in the first histogram's unit.
 double gprof_total(const struct mcx_gmon *gmon);

@@ -19,6 +19,7 @@ tools_check_mcountx_check_SOURCES = \
 	tools/check/precision.c \
 	tools/check/print.c tools/check/print.h \
 	tools/check/probe.c tools/check/probe.h \
+	tools/check/processes.c \
 	tools/check/program.c \
 	tools/check/records.c \
 	tools/check/self_test.c tools/check/self_test.h \

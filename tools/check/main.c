@@ -28,7 +28,8 @@ static const char usage[] =
     "       mcountx-check [OPTION...] --run PROGRAM [ARG...]\n"
     "       mcountx-check [OPTION...] --self-test\n"
     "Say whether a profile, from mcountx or glibc, can be trusted, and what to do if not.\n"
-    "The defaults are a.out and gmon.out. With no arguments and no gmon.out, test the machine.\n"
+    "Without GMON, check all of the latest run. With no arguments and no profile, test the "
+    "machine.\n"
     "\n"
     "      --run PROGRAM [ARG...]  run it and measure its CPU time, then test its profile\n"
     "      --self-test             test this machine's clock, hooks and sampler\n"
@@ -159,23 +160,40 @@ static void load(struct input *input, const char *program, const char *gmon)
 }
 
 static int test_input(const struct options *options, struct input *input, const struct run *run,
-                      struct findings *findings)
+                      const struct family *family, struct findings *findings)
 {
     if (!input->has_program)
         die("%s", input->program_error.message);
     check_profile(findings, input, run, options->cpu_time);
+    check_processes(findings, family, input->gmon_path, options->file_count == 2);
     struct heading heading = {run ? "run" : "profile", input->program.path, input->gmon_path};
     int status = conclude(options, heading, findings);
     input_close(input);
     return status;
 }
 
-static int test_files(const struct options *options)
+// Of a run, the busiest process is shown in full: the busiest of the program, if one is named.
+static int test_files(const struct options *options, const struct family *family)
 {
+    const char *program = options->files[0];
+    const char *gmon = options->files[1];
+    uint64_t most = 0;
+    for (const struct member *it = family->members;
+         options->file_count < 2 && it < family->members + family->count; it++) {
+        bool eligible = !options->file_count || family->count == 1 ||
+                        strcmp(file_base_name(it->program), file_base_name(options->files[0])) == 0;
+        if (!eligible || it->run.cpu_ns < most)
+            continue;
+        most = it->run.cpu_ns;
+        gmon = it->gmon;
+        bool is_default =
+            strcmp(file_base_name(it->program), "a.out") == 0 || access(it->program, F_OK) != 0;
+        program = options->file_count || is_default ? options->files[0] : it->program;
+    }
     struct input input;
     struct findings findings = {0};
-    load(&input, options->files[0], options->files[1]);
-    return test_input(options, &input, NULL, &findings);
+    load(&input, program, gmon);
+    return test_input(options, &input, NULL, family, &findings);
 }
 
 // What was run may be a script or a wrapper: our profile says which program wrote it.
@@ -208,7 +226,7 @@ static int test_run(const struct options *options)
         struct input input;
         load(&input, run.program, run.gmon_path);
         follow_wrapper(&input);
-        status = test_input(options, &input, &run, &findings);
+        status = test_input(options, &input, &run, &run.family, &findings);
     } else {
         explain(&findings, run.program, &run);
         status = conclude(options, (struct heading){"run", run.program, NULL}, &findings);
@@ -231,6 +249,15 @@ int main(int argc, char **argv)
     refuse_conflicts(&options);
     if (options.command)
         return test_run(&options);
-    bool has_profile = options.file_count || options.cpu_time > 0 || access("gmon.out", F_OK) == 0;
-    return has_profile && !options.self_test ? test_files(&options) : test_machine(&options);
+    struct family family;
+    if (options.file_count == 2)
+        family_of(&family, options.files[1]);
+    else
+        family_latest(&family, options.file_count ? options.files[0] : NULL);
+    bool has_profile =
+        family.count || options.file_count || options.cpu_time > 0 || access("gmon.out", F_OK) == 0;
+    int status =
+        has_profile && !options.self_test ? test_files(&options, &family) : test_machine(&options);
+    family_free(&family);
+    return status;
 }

@@ -1,6 +1,5 @@
 #include "tools/check/probe.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -62,36 +61,6 @@ static char *find_probe(const char *name)
     return found;
 }
 
-// Makes a directory, and sends profiles there.
-static char *make_scratch(void)
-{
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent)
-        parent = "/tmp";
-    char *path = xformat("%s/mcountx-check.XXXXXX", parent);
-    if (!mkdtemp(path))
-        die("cannot make a directory in %s: %s (set TMPDIR)", parent, strerror(errno));
-    char *pattern = xcalloc(2 * strlen(path) + sizeof "/gmon.out", 1);
-    char *end = pattern;
-    for (const char *at = path; *at; at++)
-        end = mempcpy(end, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
-    stpcpy(end, "/gmon.out");
-    setenv("MCOUNTX_OUTPUT", pattern, 1);
-    free(pattern);
-    return path;
-}
-
-static void remove_scratch(char *path)
-{
-    DIR *directory = opendir(path);
-    for (const struct dirent *entry; directory && (entry = readdir(directory));)
-        unlinkat(dirfd(directory), entry->d_name, 0);
-    if (directory)
-        closedir(directory);
-    rmdir(path);
-    free(path);
-}
-
 static bool collect(struct probe *probe, int output, struct mcx_error *error)
 {
     const struct run *run = &probe->run;
@@ -109,7 +78,7 @@ bool probe_run(struct probe *probe, const char *launcher, const char *name, cons
 {
     *probe = (struct probe){0};
     char *program = find_probe(name);
-    char *scratch = make_scratch();
+    char *scratch = scratch_make();
     char *log = xformat("%s/output", scratch);
     int output = open(log, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     bool started = output < 0 ? mcx_fail(error, "cannot write %s: %s", log, strerror(errno))
@@ -118,7 +87,7 @@ bool probe_run(struct probe *probe, const char *launcher, const char *name, cons
     bool worked = started && collect(probe, output, error);
     close(output);
     free(log);
-    remove_scratch(scratch);
+    scratch_remove(scratch);
     free(program);
     if (!started)
         die("%s", error->message);

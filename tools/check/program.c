@@ -173,8 +173,8 @@ void explain_absence(struct findings *findings, const struct binary *program, co
     if (run->signal) {
         cause(findings,
               "A signal ended the program before its first checkpoint, or it makes none.");
-        fix(findings, "With -lmcountx, set MCOUNTX_CATCH_SIGNALS=1, or MCOUNTX_DUMP_SIGNAL=USR1 "
-                      "to ask for the profile while it runs.");
+        fix(findings, "Link with -lmcountx, leave MCOUNTX_CATCH_SIGNALS unset, and end it with a "
+                      "signal other than SIGKILL.");
     } else if (linkage.mcountx) {
         cause(findings, "No hook ran, or the file could not be written.");
         fix(findings, "Compile with -pg, and set MCOUNTX_OUTPUT to a writable path.");

@@ -22,7 +22,9 @@ void *xcalloc(size_t count, size_t size)
 
 void *xresize(void *items, size_t count, size_t size)
 {
-    return checked(reallocarray(items, count ? count : 1, size));
+    size_t bytes;
+    return checked(__builtin_mul_overflow(count ? count : 1, size, &bytes) ? NULL
+                                                                           : realloc(items, bytes));
 }
 
 void *xgrow(void *items, size_t count, size_t *capacity, size_t size)

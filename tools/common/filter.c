@@ -5,7 +5,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,8 +31,8 @@ static bool run_helper(const char *const argv[], int input, int output, struct m
 // Both streams are files in memory, so neither side can block the other.
 char *filter_run(const char *const argv[], const char *input, struct mcx_error *error)
 {
-    int in = memfd_create("input", MFD_CLOEXEC);
-    int out = memfd_create("output", MFD_CLOEXEC);
+    int in = (int)syscall(SYS_memfd_create, "input", 0);
+    int out = (int)syscall(SYS_memfd_create, "output", 0);
     char *text = NULL;
     if (out < 0 || pwrite(in, input, strlen(input), 0) != (ssize_t)strlen(input)) {
         mcx_fail(error, "cannot run %s: %s", argv[0], strerror(errno));

@@ -1,5 +1,6 @@
 #include "tools/common/run.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,6 +14,7 @@
 
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
+#include "tools/common/terminal.h"
 
 static bool is_runnable(const char *path)
 {
@@ -165,4 +167,33 @@ void run_free(struct run *run)
     free(run->gmon_path);
     family_free(&run->family);
     *run = (struct run){0};
+}
+
+char *scratch_make(void)
+{
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent)
+        parent = "/tmp";
+    char *path = xformat("%s/mcountx.XXXXXX", parent);
+    if (!mkdtemp(path))
+        die("cannot make a directory in %s: %s (set TMPDIR)", parent, strerror(errno));
+    char *pattern = xcalloc(2 * strlen(path) + sizeof "/gmon.out", 1);
+    char *end = pattern;
+    for (const char *at = path; *at; at++)
+        end = mempcpy(end, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
+    stpcpy(end, "/gmon.out");
+    setenv("MCOUNTX_OUTPUT", pattern, 1);
+    free(pattern);
+    return path;
+}
+
+void scratch_remove(char *path)
+{
+    DIR *directory = opendir(path);
+    for (const struct dirent *entry; directory && (entry = readdir(directory));)
+        unlinkat(dirfd(directory), entry->d_name, 0);
+    if (directory)
+        closedir(directory);
+    rmdir(path);
+    free(path);
 }

@@ -27,4 +27,8 @@ struct run {
 bool run_program(struct run *run, char *const argv[], int output, struct mcx_error *error);
 void run_free(struct run *run);
 
+// Makes a directory, and sends the profiles of later runs there. Ends the tool on failure.
+char *scratch_make(void);
+void scratch_remove(char *path);
+
 #endif

@@ -1,7 +1,10 @@
 #include "tools/report/analysis.h"
 
+#include <elf.h>
+
 #include "tools/report/model/idle.h"
 #include "tools/report/model/metric.h"
+#include "tools/report/output.h"
 
 void analyse(struct analysis *it, const struct load_request *request, const struct options *options)
 {
@@ -21,4 +24,17 @@ void analysis_free(struct analysis *it)
     report_free(&it->report);
     selection_free(&it->selection);
     model_free(&it->model);
+}
+
+void request_run(struct load_request *request, const struct run *run)
+{
+    request->one_run = true;
+    for (size_t i = 0; i < run->family.count; i++)
+        TABLE_APPEND(request->gmons, intern(run->family.members[i].gmon));
+    if (run->family.count > 0)
+        return;
+    // glibc's profile does not name its program. The command may be a script that ran it.
+    TABLE_APPEND(request->gmons, intern(run->gmon_path));
+    if (file_starts_with(run->program, ELFMAG))
+        request->program = intern(run->program);
 }

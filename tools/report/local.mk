@@ -2,6 +2,7 @@ bin_PROGRAMS += tools/report/mcountx-report
 tools_report_mcountx_report_LDADD = $(tools_libraries) -lm
 tools_report_mcountx_report_SOURCES = \
 	tools/report/analysis.c tools/report/analysis.h \
+	tools/report/gate.c tools/report/gate.h \
 	tools/report/main.c \
 	tools/report/options.c tools/report/options.h \
 	tools/report/output.c tools/report/output.h \
@@ -34,11 +35,13 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/sum/advice.c tools/report/sum/advice.h \
 	tools/report/sum/calls.c \
 	tools/report/sum/diff.c tools/report/sum/diff.h \
+	tools/report/sum/diff_paths.c \
 	tools/report/sum/document.h \
 	tools/report/sum/filter.c tools/report/sum/filter.h \
 	tools/report/sum/lines.c \
 	tools/report/sum/listing.c tools/report/sum/listing.h \
 	tools/report/sum/noise.c tools/report/sum/noise.h \
+	tools/report/sum/pairs.c tools/report/sum/pairs.h \
 	tools/report/sum/parallel.c tools/report/sum/parallel.h \
 	tools/report/sum/ranks.c \
 	tools/report/sum/report.c tools/report/sum/report.h \
@@ -72,7 +75,6 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/export/json_diff.c \
 	tools/report/export/json_parallel.c tools/report/export/json_parallel.h \
 	tools/report/export/pprof.c \
-	tools/report/page/baseline.c tools/report/page/baseline.h \
 	tools/report/page/columns.c tools/report/page/columns.h \
 	tools/report/page/excerpts.c tools/report/page/excerpts.h \
 	tools/report/page/html.c tools/report/page/html.h

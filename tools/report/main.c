@@ -1,6 +1,5 @@
 // mcountx-report is a pipeline: load/ reads profiles into a model/, sum/ adds that up, and text/,
 // export/ or page/ writes the result.
-#include <elf.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,7 @@
 #include "tools/common/terminal.h"
 #include "tools/report/analysis.h"
 #include "tools/report/export/export.h"
+#include "tools/report/gate.h"
 #include "tools/report/model/metric.h"
 #include "tools/report/options.h"
 #include "tools/report/output.h"
@@ -76,15 +76,9 @@ static bool run_command(struct options *options)
         complain("%s exited with status %d", run.program, run.exit_status);
     if (!run.gmon_path)
         die("%s wrote no profile (%s)", run.program,
-            run.signal ? "set MCOUNTX_CATCH_SIGNALS=1" : "build it with -pg, and -lmcountx");
-    for (size_t i = 0; i < run.family.count; i++)
-        TABLE_APPEND(options->input.gmons, intern(run.family.members[i].gmon));
-    // glibc's profile does not name its program. The command may be a script that ran it.
-    if (run.family.count == 0 && file_starts_with(run.program, ELFMAG))
-        options->input.program = intern(run.program);
-    if (run.family.count == 0)
-        TABLE_APPEND(options->input.gmons, intern(run.gmon_path));
-    options->input.one_run = true;
+            run.signal ? "it ended before its first checkpoint"
+                       : "build it with -pg, and -lmcountx");
+    request_run(&options->input, &run);
     bool succeeded = !run.signal && !run.exit_status;
     run_free(&run);
     return succeeded;
@@ -99,6 +93,11 @@ static void write_report(const struct options *options, struct analysis *it,
         [FORMAT_FOLDED] = write_folded, [FORMAT_CALLGRIND] = write_callgrind,
         [FORMAT_PPROF] = write_pprof,   [FORMAT_HTML] = write_html,
         [FORMAT_CHROME] = write_chrome,
+    };
+    static void (*const comparers[FORMATS])(FILE *, const struct document *) = {
+        [FORMAT_TEXT] = write_diff_text,     [FORMAT_JSON] = write_diff_json,
+        [FORMAT_FOLDED] = write_diff_folded, [FORMAT_PPROF] = write_pprof,
+        [FORMAT_HTML] = write_html,
     };
     check_patterns(&options->filter, &it->model, diff ? diff->models[BEFORE] : NULL);
     if (options->views & 1U << VIEW_WAITS)
@@ -134,7 +133,7 @@ static void write_report(const struct options *options, struct analysis *it,
             complain("%s", it->model.notes.rows[i]);
     struct output output;
     output_open(&output, options->output);
-    writers[options->format](output.stream, &document);
+    (diff ? comparers : writers)[options->format](output.stream, &document);
     output_close(&output);
     advice_free(&document.advice);
     listing_free(&document.listing);
@@ -147,23 +146,9 @@ static void write_report(const struct options *options, struct analysis *it,
 static bool write_diff(const struct options *options, struct analysis *before,
                        struct analysis *after)
 {
-    if (strcmp(metric_name(&before->model), metric_name(&after->model)) != 0)
-        die("cannot compare a profile of %s with one of %s", metric_name(&before->model),
-            metric_name(&after->model));
-    check_patterns(&options->filter, &after->model, &before->model);
     struct diff diff;
     diff_make(&diff, &before->report, &after->report, options->threshold);
-    if (options->format == FORMAT_HTML) {
-        write_report(options, after, &diff);
-    } else {
-        struct output output;
-        output_open(&output, options->output);
-        if (options->format == FORMAT_JSON)
-            write_diff_json(output.stream, &diff);
-        else
-            write_diff_text(output.stream, &diff, options->limit);
-        output_close(&output);
-    }
+    write_report(options, after, &diff);
     bool held = !diff_regressed(&diff);
     diff_free(&diff);
     return held;
@@ -207,6 +192,8 @@ int main(int argc, char *argv[])
     bool passed = true;
     if (options.watch)
         watch(&options);
+    else if (options.against)
+        passed = gate(&options);
     else
         passed = report_once(&options);
     options_free(&options);

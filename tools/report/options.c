@@ -16,7 +16,7 @@
 #include "tools/report/output.h"
 #include "tools/report/sum/document.h"
 
-enum { OVERVIEW_LIMIT = 20, VIEW_LIMIT = 50 };
+enum { OVERVIEW_LIMIT = 20, VIEW_LIMIT = 50, DEFAULT_TIME_LIMIT = 60 };
 
 static const char usage[] =
     "Usage: mcountx-report [OPTION...] [PROGRAM [GMON...]]\n"
@@ -64,6 +64,9 @@ static const char usage[] =
     "      --diff=GMON         compare with earlier profiles: repeat it, or quote a glob\n"
     "      --diff-program=FILE the earlier program, needed only for glibc's profiles\n"
     "      --threshold=PERCENT exit with 1 if the total grew by more than this\n"
+    "      --against=PROGRAM   with --run: run this earlier build in turns with it, and\n"
+    "                          exit with 1 if a function has become slower\n"
+    "      --time-limit=SECONDS  for --against; 60 by default\n"
     "\n"
     "A running program:\n"
     "      --watch             show each second's hottest functions, until it ends\n"
@@ -80,7 +83,7 @@ static const char usage[] =
     "  -h, --help              show this text\n"
     "  -v, --version           show the version\n"
     "\n"
-    "Exit status: 0 success; 1 over the threshold, or PROGRAM failed; 2 bad usage or input.\n";
+    "Exit status: 0 success; 1 slower, or PROGRAM failed; 2 bad usage or input.\n";
 
 enum code {
     OPERAND = 1,
@@ -100,6 +103,8 @@ enum code {
     DIFF,
     DIFF_PROGRAM,
     THRESHOLD,
+    AGAINST,
+    TIME_LIMIT,
     WATCH,
     WINDOW,
     SINCE,
@@ -143,6 +148,8 @@ static const struct option long_options[] = {
     {"diff", required_argument, NULL, DIFF},
     {"diff-program", required_argument, NULL, DIFF_PROGRAM},
     {"threshold", required_argument, NULL, THRESHOLD},
+    {"against", required_argument, NULL, AGAINST},
+    {"time-limit", required_argument, NULL, TIME_LIMIT},
     {"watch", no_argument, NULL, WATCH},
     {"window", required_argument, NULL, WINDOW},
     {"since", required_argument, NULL, SINCE},
@@ -189,12 +196,12 @@ static double parse_threshold(const char *value)
     return percent;
 }
 
-static double parse_window(const char *value)
+static double parse_seconds(const char *option, const char *value)
 {
     char *end;
     double seconds = strtod(value, &end);
     if ((*end && strcmp(end, "s") != 0) || !(seconds > 0 && seconds < 1e9))
-        die("--window is '%s', but must be a number of seconds such as 10", value);
+        die("%s is '%s', but must be a number of seconds such as 10", option, value);
     return seconds;
 }
 
@@ -265,7 +272,7 @@ static void apply_filter_option(struct filter *filter, int code, const char *val
 static void apply_live_option(struct options *options, int code, const char *value)
 {
     if (code == WINDOW)
-        options->window = parse_window(value);
+        options->window = parse_seconds("--window", value);
     else if (code == SINCE)
         options->since = value;
     else if (code == SAVE)
@@ -321,6 +328,12 @@ static void apply_option(struct options *options, int code, const char *value)
         break;
     case THRESHOLD:
         options->threshold = parse_threshold(value);
+        break;
+    case AGAINST:
+        options->against = value;
+        break;
+    case TIME_LIMIT:
+        options->time_limit = parse_seconds("--time-limit", value);
         break;
     case SOURCE_DIR:
         options->source_directory = value;
@@ -380,9 +393,13 @@ static void refuse_conflicts(const struct options *options)
         die("--run must come just before the program and its arguments");
     if (!comparing && (options->threshold >= 0 || options->baseline.program))
         die("--threshold and --diff-program need --diff");
-    if (comparing &&
-        (options->views || (options->format > FORMAT_JSON && options->format != FORMAT_HTML)))
-        die("--diff takes no view, and writes only text, json or html");
+    if (comparing && (options->views & ~(1U << VIEW_FLAT | 1U << VIEW_TREE | 1U << VIEW_LINES) ||
+                      options->format == FORMAT_CALLGRIND || options->format == FORMAT_CHROME))
+        die("--diff has only the views --flat, --tree and --lines, and no callgrind or chrome "
+            "format");
+    if (options->against && (!options->command || comparing || options->views || options->save ||
+                             options->output || options->format != FORMAT_TEXT))
+        die("--against needs --run, and has one view, which is text");
     if (options->format == FORMAT_PPROF && !options->output && isatty(STDOUT_FILENO))
         die("the pprof format is binary: give -o FILE");
     if (options->output &&
@@ -395,22 +412,27 @@ static void fill_in_defaults(struct options *options)
     if (options->limit == 0 && !options->watch)
         options->limit = options->views ? VIEW_LIMIT : OVERVIEW_LIMIT;
     // The earlier build is usually gone, and with it its inlined functions.
+    const bool comparing = options->baseline.gmons.count > 0 || options->against;
+    const bool compares_lines = comparing && options->views & 1U << VIEW_LINES;
     options->input.use_samples =
-        options->baseline.gmons.count == 0 && !options->watch && options->metric != SHOW_WAIT;
+        (!comparing || compares_lines) && !options->watch && options->metric != SHOW_WAIT;
     if (options->input.use_samples && options->format != FORMAT_FOLDED)
         options->input.definitions =
             options->format == FORMAT_TEXT ? DEFINE_INSTRUMENTED : DEFINE_ALL;
-    if (options->format == FORMAT_HTML)
+    if (options->format == FORMAT_HTML || compares_lines)
         options->input.definitions = DEFINE_ALL;
     options->baseline.lookup = options->input.lookup;
     options->baseline.processes = options->input.processes;
-    options->baseline.runs_apart = options->input.runs_apart = options->baseline.gmons.count > 0;
+    options->baseline.runs_apart = options->input.runs_apart = comparing;
+    options->baseline.use_samples = compares_lines;
+    options->baseline.definitions = compares_lines ? DEFINE_ALL : DEFINE_NONE;
 }
 
 void options_parse(struct options *options, int argc, char *argv[])
 {
     *options = (struct options){.input.lookup.debug_directory = "/usr/lib/debug",
                                 .threshold = -1,
+                                .time_limit = DEFAULT_TIME_LIMIT,
                                 .format = FORMATS,
                                 .metric = SHOW_RECORDED};
     argv[0] = program_invocation_short_name; // for getopt's messages

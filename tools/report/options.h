@@ -21,6 +21,8 @@ struct options {
     struct load_request input;
     struct load_request baseline; // for --diff; has no gmons without it
     double threshold;             // negative if not given
+    const char *against;          // the earlier program, or NULL
+    double time_limit;            // for that, in seconds
     char **command;               // for --run, or NULL
     bool watch;
     double window;     // seconds, or 0

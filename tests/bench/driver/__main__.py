@@ -14,6 +14,7 @@ from settings import Settings, parse_settings, tool
 from table_big import print_big
 from table_calls import print_calls
 from table_fork import print_fork
+from table_gate import print_gate
 from table_inclusive import print_inclusive
 from table_noise import print_noise
 from table_page import print_page
@@ -31,6 +32,7 @@ PRINTERS = {
     "fork": print_fork,
     "openmp": print_openmp,
     "noise": print_noise,
+    "gate": print_gate,
     "page": print_page,
     "paired": print_paired,
 }

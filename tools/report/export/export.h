@@ -12,6 +12,7 @@ void write_folded(FILE *out, const struct document *document);
 void write_callgrind(FILE *out, const struct document *document);
 void write_pprof(FILE *out, const struct document *document);
 void write_chrome(FILE *out, const struct document *document);
-void write_diff_json(FILE *out, const struct diff *diff);
+void write_diff_json(FILE *out, const struct document *document);
+void write_diff_folded(FILE *out, const struct document *document);
 
 #endif

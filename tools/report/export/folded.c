@@ -8,10 +8,9 @@
 #include "tools/report/model/names.h"
 
 // The format has no quoting, and _[i] is its mark of an inlined frame.
-static const char *frame_name(const struct function *function)
+static const char *frame_name(const char *text, bool inlined)
 {
-    char *name =
-        xformat("%s%s", one_line(function->name), function->kind == FUNCTION_INLINED ? "_[i]" : "");
+    char *name = xformat("%s%s", one_line(text), inlined ? "_[i]" : "");
     for (char *at = name; *at; at++) {
         if (*at == ';')
             *at = ':';
@@ -22,12 +21,39 @@ static const char *frame_name(const struct function *function)
     return intern_and_free(name);
 }
 
+static void put_stack(FILE *out, const char *const stack[], size_t depth)
+{
+    for (size_t i = 0; i <= depth; i++) {
+        fputs_unlocked(stack[i], out);
+        putc_unlocked(i < depth ? ';' : ' ', out);
+    }
+}
+
+// With two costs to a line, flamegraph.pl colours each frame by its change.
+void write_diff_folded(FILE *out, const struct document *document)
+{
+    const struct diff *diff = document->diff;
+    const char **stack = xcalloc(diff->paths.count, sizeof *stack);
+    for (const struct place_change *it = diff->paths.rows;
+         it < diff->paths.rows + diff->paths.count; it++) {
+        stack[it->depth] = frame_name(it->name, false);
+        if (it->self[BEFORE] == 0 && it->self[AFTER] == 0)
+            continue;
+        put_stack(out, stack, it->depth);
+        fprintf(out, "%" PRIu64 " %" PRIu64 "\n", it->self[BEFORE], it->self[AFTER]);
+    }
+    free(stack);
+}
+
 void write_folded(FILE *out, const struct document *document)
 {
     const struct report *report = document->report;
     const char **names = xcalloc(report->functions.count, sizeof *names);
-    for (size_t i = 0; i < report->functions.count; i++)
-        names[i] = frame_name(report_function(report, report->functions.rows[i].function));
+    for (size_t i = 0; i < report->functions.count; i++) {
+        const struct function *function =
+            report_function(report, report->functions.rows[i].function);
+        names[i] = frame_name(function->name, function->kind == FUNCTION_INLINED);
+    }
 
     const char **stack = xcalloc(report->paths.count, sizeof *stack);
     for (size_t i = 0; i < report->paths.count; i++) {
@@ -37,10 +63,7 @@ void write_folded(FILE *out, const struct document *document)
             stack[path->depth] = intern_and_free(xformat("~%s", stack[path->depth]));
         if (path->self == 0)
             continue;
-        for (size_t depth = 0; depth <= path->depth; depth++) {
-            fputs_unlocked(stack[depth], out);
-            putc_unlocked(depth < path->depth ? ';' : ' ', out);
-        }
+        put_stack(out, stack, path->depth);
         fprintf(out, "%" PRIu64 "\n", path->self);
     }
     free(stack);

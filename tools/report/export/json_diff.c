@@ -45,8 +45,27 @@ static void put_change(struct json *json, const struct change *change)
     json_end_object(json);
 }
 
-void write_diff_json(FILE *out, const struct diff *diff)
+static void put_places(struct json *json, const char *key, const struct place_change *rows,
+                       size_t count)
 {
+    json_begin_array(json, key);
+    for (const struct place_change *it = rows; it < rows + count; it++) {
+        json_begin_object(json, NULL);
+        json_string(json, "name", it->name);
+        json_string(json, "library", it->library);
+        json_uint_if(json, "parent", it->parent != NO_ROW, it->parent);
+        json_string(json, "file", it->file);
+        json_uint_if(json, "line", it->line, it->line);
+        for (enum side side = BEFORE; side < SIDES; side++)
+            json_uint_if(json, side_names[side], it->present[side], it->total[side]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void write_diff_json(FILE *out, const struct document *document)
+{
+    const struct diff *diff = document->diff;
     const struct model *after = diff->models[AFTER];
     struct json json = {.out = out, .indent_depth = 2};
     json_begin_object(&json, NULL);
@@ -68,5 +87,9 @@ void write_diff_json(FILE *out, const struct diff *diff)
     for (size_t i = 0; i < diff->changes.count; i++)
         put_change(&json, &diff->changes.rows[i]);
     json_end_array(&json);
+    if (document->views & 1U << VIEW_TREE)
+        put_places(&json, "contexts", diff->paths.rows, diff->paths.count);
+    if (document->views & 1U << VIEW_LINES)
+        put_places(&json, "lines", diff->lines.rows, diff->lines.count);
     json_end_object(&json);
 }

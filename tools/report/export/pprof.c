@@ -25,17 +25,18 @@ struct message {
 };
 
 struct location {
-    size_t function;
+    const struct function *function;
     const char *file;
     uint64_t line;
 };
 
 struct pprof {
-    const struct report *report;
+    const struct report *report; // whose samples are being written
+    const struct diff *diff;     // or NULL
     struct message profile;
     TABLE(const char *) strings;
-    TABLE(struct location) locations; // the first are the report's functions, by rank
-    TABLE(char) functions;            // one for each function and file, as pprof's lines have none
+    TABLE(struct location) locations;
+    TABLE(char) functions; // one for each function and file, as pprof's lines have none
 };
 
 static void put_varint(struct message *message, uint64_t value)
@@ -91,10 +92,13 @@ static void put_mapping(struct pprof *pprof)
     put_message(&pprof->profile, MAPPING, &mapping);
 }
 
-static uint64_t location_id(struct pprof *pprof, size_t function, const char *file, uint64_t line)
+// With no line, it is the function's definition.
+static uint64_t location_id(struct pprof *pprof, const struct function *function, const char *file,
+                            uint64_t line)
 {
-    return TABLE_ENSURE(pprof->locations, KEY(function, (uintptr_t)file, line), function, file,
-                        line) +
+    struct location it = {function, line ? file : function->file, line ? line : function->line};
+    return table_ensure(&pprof->locations.any,
+                        KEY((uintptr_t)function, (uintptr_t)it.file, it.line), &it, sizeof it) +
            1;
 }
 
@@ -117,21 +121,25 @@ static void put_sample(struct pprof *pprof, size_t path, size_t frame, uint64_t 
     struct message stack = {0};
     for (; path != NO_ROW; path = report->paths.rows[path].parent) {
         size_t function = report->paths.rows[path].function;
-        uint64_t id = report->rank[function] + 1;
-        if (frame != NO_ROW) {
+        struct frame place = {0};
+        if (frame != NO_ROW)
             frame = visible_frame(report->selection, report->model, frame);
-            const struct frame *place = &report->model->frames.rows[frame];
-            if (place->function == function && place->line)
-                id = location_id(pprof, function, place->file, place->line);
-            if (place->function == function)
-                frame = place->outer;
+        if (frame != NO_ROW && report->model->frames.rows[frame].function == function) {
+            place = report->model->frames.rows[frame];
+            frame = place.outer;
         }
-        put_varint(&stack, id);
+        put_varint(&stack,
+                   location_id(pprof, report_function(report, function), place.file, place.line));
     }
     struct message sample = {0};
     put_message(&sample, SAMPLE_LOCATIONS, &stack);
-    put_number(&sample, SAMPLE_VALUE, calls);
-    put_number(&sample, SAMPLE_VALUE, cost);
+    // As with pprof's own -diff_base, the earlier side is negative, and shares are of its total.
+    const bool base = pprof->diff && report == pprof->diff->reports[BEFORE];
+    const uint64_t runs = pprof->diff ? report->model->runs : 1;
+    put_number(&sample, SAMPLE_VALUE, base ? -(calls / runs) : calls / runs);
+    put_number(&sample, SAMPLE_VALUE, base ? -(cost / runs) : cost / runs);
+    if (base)
+        put_label(pprof, &sample, "pprof::base", "true");
     if (calls && patched)
         put_label(pprof, &sample, "calls", "lower bound");
     if (estimated)
@@ -163,15 +171,16 @@ static void put_samples(struct pprof *pprof)
 static uint64_t function_id(struct pprof *pprof, const struct location *location)
 {
     size_t known = pprof->functions.count;
-    size_t row =
-        TABLE_ENSURE(pprof->functions, KEY(location->function, (uintptr_t)location->file), 0);
+    size_t row = TABLE_ENSURE(pprof->functions,
+                              KEY((uintptr_t)location->function, (uintptr_t)location->file), 0);
     if (row == known) {
-        const struct function *function = report_function(pprof->report, location->function);
+        const struct function *function = location->function;
         struct message message = {0};
         put_number(&message, ID, row + 1);
-        put_number(&message, FUNCTION_NAME, string_index(pprof, function->name));
+        put_number(&message, FUNCTION_NAME,
+                   string_index(pprof, pprof->diff ? function->stem : function->name));
         // pprof cuts brackets out of a name that is the same as its symbol.
-        if (function->symbol != function->name)
+        if (function->symbol != function->name && !pprof->diff)
             put_number(&message, FUNCTION_SYMBOL, string_index(pprof, function->symbol));
         put_number(&message, FUNCTION_FILE, string_index(pprof, location->file));
         put_number(&message, FUNCTION_LINE, function->line);
@@ -198,18 +207,17 @@ void write_pprof(FILE *out, const struct document *document)
 {
     const struct report *report = document->report;
     const struct model *model = report->model;
-    struct pprof pprof = {.report = report};
+    struct pprof pprof = {.report = report, .diff = document->diff};
     string_index(&pprof, "");
-    for (size_t i = 0; i < report->functions.count; i++) {
-        size_t function = report->functions.rows[i].function;
-        location_id(&pprof, function, report_function(report, function)->file,
-                    report_function(report, function)->line);
-    }
 
     put_sample_type(&pprof, "calls", "count");
     put_sample_type(&pprof, metric_name(model), model_counts_time(model) ? "nanoseconds" : "count");
     put_mapping(&pprof);
     put_samples(&pprof);
+    if (document->diff) {
+        pprof.report = document->diff->reports[BEFORE];
+        put_samples(&pprof);
+    }
     put_locations(&pprof);
     put_number(&pprof.profile, DURATION, model->wall_ns);
     for (size_t i = 0; i < model->notes.count; i++)

@@ -49,7 +49,7 @@ bool awaits_work(const char *call)
 }
 
 // A helper process also rests between its rounds, or while its children work.
-static bool may_await_work(const struct model *model, const struct wait *wait)
+static bool may_await_work(const struct model *model, const struct path_wait *wait)
 {
     return awaits_work(wait->call) || is_one_of("@(read?(v)|recv*|futex*|syscall)", wait->call) ||
            (process_of(model, model->paths.rows[wait->path].thread)->helper &&
@@ -75,7 +75,7 @@ static void classify(struct survey *it)
         it->lifetimes[path->thread] += path->self + path->wait;
     }
     for (size_t i = 0; i < model->waits.count; i++) {
-        const struct wait *wait = &model->waits.rows[i];
+        const struct path_wait *wait = &model->waits.rows[i];
         if (awaits_work(wait->call))
             it->resting[wait->path] += wait->ns;
         if (awaits_work(wait->call) || !may_await_work(model, wait))
@@ -166,7 +166,7 @@ void find_idle(struct model *model)
         model->threads.rows[path->thread].idle += path->idle;
     }
     for (size_t i = 0; i < model->waits.count; i++) {
-        struct wait *wait = &model->waits.rows[i];
+        struct path_wait *wait = &model->waits.rows[i];
         wait->idle = model->paths.rows[wait->path].idle > 0 && may_await_work(model, wait);
     }
     free(it.resting);

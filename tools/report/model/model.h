@@ -101,7 +101,7 @@ struct path {
 };
 
 // The part of a path's wait whose blocking call is known.
-struct wait {
+struct path_wait {
     size_t path;
     const char *call;
     uint64_t count;
@@ -207,7 +207,7 @@ struct model {
     TABLE(struct path) paths;
     TABLE(struct spot) spots;
     TABLE(struct region) regions;
-    TABLE(struct wait) waits;
+    TABLE(struct path_wait) waits;
     TABLE(struct bucket) buckets;
     TABLE(struct episode) slow_calls;
     TABLE(struct episode) region_runs;

@@ -63,6 +63,12 @@ static inline int order(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
+// For a table of uint64_t.
+static inline int descending(const void *left, const void *right)
+{
+    return order(*(const uint64_t *)right, *(const uint64_t *)left);
+}
+
 // The one copy of `text`, which lasts until exit. Every string in a model comes from here.
 const char *intern(const char *text);
 

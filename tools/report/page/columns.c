@@ -4,7 +4,6 @@
 
 #include "tools/common/alloc.h"
 #include "tools/common/json.h"
-#include "tools/report/page/baseline.h"
 
 // Written as -1.
 #define ABSENT UINT64_MAX
@@ -236,7 +235,7 @@ static void put_lines(struct writer *it)
 
 enum { WAIT_COUNT = 4, WAIT_NS };
 
-static void add_wait(struct writer *it, const struct wait *wait)
+static void add_wait(struct writer *it, const struct path_wait *wait)
 {
     const struct path_choice *choice = &it->report->selection->paths[wait->path];
     if (!choice->covered || wait->ns == 0)
@@ -260,8 +259,8 @@ static void put_waits(struct writer *it)
     }
     for (size_t i = 0; model->has_waits && i < model->paths.count; i++) {
         const struct path *path = &model->paths.rows[i];
-        add_wait(it,
-                 &(struct wait){.path = i, .ns = path->wait - named[i], .idle = path->idle > 0});
+        add_wait(it, &(struct path_wait){
+                         .path = i, .ns = path->wait - named[i], .idle = path->idle > 0});
     }
     free(named);
     put_table(it, "waits", NAMES("thread", "func", "call", "idle", "count", "ns"));
@@ -288,10 +287,12 @@ static void put_regions(struct writer *it)
 static void put_changes(struct writer *it, const struct diff *diff)
 {
     uint64_t gone = 0;
-    struct path_change *changes = diff ? match_paths(diff->baseline, it->report, &gone) : NULL;
-    for (size_t i = 0; changes && i < it->report->paths.count; i++)
-        TABLE_APPEND(it->rows, {changes[i].total[BEFORE], changes[i].total[AFTER]});
-    free(changes);
+    for (size_t i = 0; diff && i < diff->paths.count; i++)
+        gone += diff->paths.rows[i].present[AFTER] ? 0 : diff->paths.rows[i].self[BEFORE];
+    for (size_t i = 0; diff && i < it->report->paths.count; i++) {
+        const struct place_change *change = &diff->paths.rows[diff->path_of[i]];
+        TABLE_APPEND(it->rows, {change->total[BEFORE], change->total[AFTER]});
+    }
     put_table(it, "changes", NAMES("before", "after"));
     json_uint(&it->json, "gone", gone);
 }

@@ -44,7 +44,7 @@ void write_html(FILE *out, const struct document *document)
     write_columns(out, document);
     rest = copy_up_to(out, rest, "@DIFF@\n");
     if (document->diff)
-        write_diff_json(out, document->diff);
+        write_diff_json(out, &(struct document){.diff = document->diff});
     else
         fputs("null\n", out);
     rest = copy_up_to(out, rest, "@SCRIPT@\n");

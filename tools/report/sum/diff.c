@@ -6,6 +6,8 @@
 
 #include "tools/common/alloc.h"
 #include "tools/common/file.h"
+#include "tools/common/terminal.h"
+#include "tools/report/model/metric.h"
 
 // A process's start-up alone varies by nearly this much.
 enum { LEAST_NOISE_NS = 1000000 };
@@ -16,6 +18,11 @@ uint64_t distance(const uint64_t values[SIDES])
 {
     return values[AFTER] > values[BEFORE] ? values[AFTER] - values[BEFORE]
                                           : values[BEFORE] - values[AFTER];
+}
+
+const char *library_of(const struct model *model, const struct function *function)
+{
+    return function->module == model->program ? NULL : intern(file_base_name(function->module));
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -35,8 +42,7 @@ static size_t *add_side(struct diff *diff, enum side side, const struct report *
     for (size_t i = 0; i < report->functions.count; i++) {
         const struct function_sum *sum = &report->functions.rows[i];
         const struct function *function = report_function(report, sum->function);
-        const char *library =
-            function->module == model->program ? NULL : intern(file_base_name(function->module));
+        const char *library = library_of(model, function);
         size_t row = TABLE_ENSURE(diff->changes, KEY((uintptr_t)function->stem, (uintptr_t)library),
                                   .name = function->stem, .library = library);
         struct change *change = &diff->changes.rows[row];
@@ -94,8 +100,7 @@ static uint64_t whole_cost(double cost)
     return cost < 0x1p64 ? (uint64_t)cost : UINT64_MAX;
 }
 
-static void add_noise(struct diff *diff, const struct report *const reports[SIDES],
-                      size_t *const rows[SIDES])
+static void add_noise(struct diff *diff, size_t *const rows[SIDES])
 {
     struct experiment experiment = {{diff->models[BEFORE]->runs, diff->models[AFTER]->runs},
                                     diff->models[AFTER]->metric == MCX_METRIC_INSTRUCTIONS,
@@ -106,8 +111,9 @@ static void add_noise(struct diff *diff, const struct report *const reports[SIDE
     double *costs = xcalloc(count + 1, runs * sizeof *costs);
     for (size_t i = 0; i <= count; i++)
         series[i].costs = costs + i * runs;
-    add_runs(series, &series[count], BEFORE, 0, reports[BEFORE], rows[BEFORE]);
-    add_runs(series, &series[count], AFTER, experiment.runs[BEFORE], reports[AFTER], rows[AFTER]);
+    add_runs(series, &series[count], BEFORE, 0, diff->reports[BEFORE], rows[BEFORE]);
+    add_runs(series, &series[count], AFTER, experiment.runs[BEFORE], diff->reports[AFTER],
+             rows[AFTER]);
     find_noise(&experiment, series, count, &series[count]);
     diff->noise = whole_cost(series[count].noise);
     for (size_t i = 0; i < count; i++)
@@ -119,11 +125,14 @@ static void add_noise(struct diff *diff, const struct report *const reports[SIDE
 void diff_make(struct diff *diff, const struct report *before, const struct report *after,
                double threshold)
 {
-    *diff = (struct diff){.baseline = before, .threshold = threshold};
+    if (strcmp(metric_name(before->model), metric_name(after->model)) != 0)
+        die("cannot compare a profile of %s with one of %s", metric_name(before->model),
+            metric_name(after->model));
+    *diff = (struct diff){.reports = {before, after}, .threshold = threshold};
     size_t *rows[SIDES];
     rows[BEFORE] = add_side(diff, BEFORE, before);
     rows[AFTER] = add_side(diff, AFTER, after);
-    add_noise(diff, (const struct report *const[]){before, after}, rows);
+    add_noise(diff, rows);
     free(rows[BEFORE]);
     free(rows[AFTER]);
     TABLE_SORT(diff->changes, compare_changes);
@@ -131,12 +140,16 @@ void diff_make(struct diff *diff, const struct report *before, const struct repo
         for (size_t i = 0; i < diff->changes.count; i++)
             if (is_beyond(diff->changes.rows[i].self, diff->changes.rows[i].noise) == beyond)
                 diff->changes.rows[i].rank = TABLE_APPEND(diff->ranking, i) + 1;
+    diff_places(diff);
 }
 
 void diff_free(struct diff *diff)
 {
     table_free(&diff->changes.any);
     table_free(&diff->ranking.any);
+    table_free(&diff->paths.any);
+    table_free(&diff->lines.any);
+    free(diff->path_of);
 }
 
 bool diff_regressed(const struct diff *diff)

@@ -22,19 +22,42 @@ struct change {
     size_t rank;              // in `ranking`, from 1
 };
 
+// A call path, or a line. Lines are matched by how far they lie from their function's start.
+struct place_change {
+    const char *name;
+    const char *library;
+    size_t parent; // these two are a path's
+    size_t depth;
+    const char *file; // and these a line's: where it is now, unless it is gone
+    uint64_t line;
+    bool present[SIDES];
+    uint64_t self[SIDES];
+    uint64_t total[SIDES];
+    uint64_t weight; // the largest change in its total, or in one below it
+};
+
 struct diff {
     const struct model *models[SIDES];
-    const struct report *baseline;
+    const struct report *reports[SIDES];
     uint64_t total[SIDES];
-    uint64_t noise;               // of the total
-    double threshold;             // in percent; negative if there is none
-    TABLE(struct change) changes; // largest first
-    TABLE(size_t) ranking;        // those beyond their noise, and then the rest
+    uint64_t noise;                   // of the total
+    double threshold;                 // in percent; negative if there is none
+    TABLE(struct change) changes;     // largest first
+    TABLE(size_t) ranking;            // those beyond their noise, and then the rest
+    TABLE(struct place_change) paths; // depth first, and heaviest first
+    TABLE(struct place_change) lines; // heaviest first
+    size_t *path_of;                  // for each of the later report's paths, its row of `paths`
 };
 
 void diff_make(struct diff *diff, const struct report *before, const struct report *after,
                double threshold);
 void diff_free(struct diff *diff);
+
+// The last step of diff_make.
+void diff_places(struct diff *diff);
+
+// The file name of the function's module, or NULL if that is the program.
+const char *library_of(const struct model *model, const struct function *function);
 
 // Whether the total grew by more than the threshold.
 bool diff_regressed(const struct diff *diff);

@@ -19,11 +19,6 @@ struct lister {
     struct mcx_error first_error;
 };
 
-static int descending(const void *left, const void *right)
-{
-    return order(*(const uint64_t *)right, *(const uint64_t *)left);
-}
-
 static uint64_t least_picked(const struct report *report, size_t hottest)
 {
     if (hottest >= report->source_lines.count)

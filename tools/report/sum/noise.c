@@ -29,9 +29,9 @@ struct ratio {
     double weight;
 };
 
-// The size that Student's t passes with this chance. For an even number of degrees of freedom, the
-// distribution is a finite series in the sine of atan(t / sqrt(freedom)).
-static double critical_t(size_t freedom, double chance)
+// For an even number of degrees of freedom, the distribution is a finite series in the sine of
+// atan(t / sqrt(freedom)).
+double critical_t(size_t freedom, double chance)
 {
     size_t terms = (freedom < MOST_FREEDOM ? freedom : MOST_FREEDOM) / 2;
     double low = 0;

@@ -20,6 +20,9 @@ struct experiment {
     double least_noise;
 };
 
+// The size that Student's t passes, in either direction, with this chance. `freedom` is 2 or more.
+double critical_t(size_t freedom, double chance);
+
 // Sets the noise of the functions and of their total. Unchanged code should have a change beyond
 // it, in any of them, in under one comparison in twenty.
 void find_noise(const struct experiment *experiment, struct series *functions, size_t count,

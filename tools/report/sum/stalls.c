@@ -34,7 +34,7 @@ static struct habit *find_habits(const struct model *model)
 {
     struct habit *habits = xcalloc(model->paths.count, sizeof *habits);
     for (size_t i = 0; i < model->waits.count; i++) {
-        const struct wait *wait = &model->waits.rows[i];
+        const struct path_wait *wait = &model->waits.rows[i];
         struct habit *habit = &habits[wait->path];
         habit->resting += !wait->idle && awaits_events(wait->call) ? wait->ns : 0;
         if (wait->ns > habit->longest && wait->ns > model->paths.rows[wait->path].wait / 2) {

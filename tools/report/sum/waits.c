@@ -10,7 +10,7 @@ struct waits {
     TABLE(uint64_t) shares; // of each sum, by the report's path
 };
 
-static void add_wait(struct waits *it, struct wait wait)
+static void add_wait(struct waits *it, struct path_wait wait)
 {
     struct report *report = it->report;
     const struct path_choice *choice = &report->selection->paths[wait.path];
@@ -57,7 +57,7 @@ void sum_waits(struct report *report)
         const struct path *path = &model->paths.rows[i];
         // The wall clock's idle time is not among any path's waiting.
         uint64_t ns = model->has_waits ? path->wait - named[i] : path->idle;
-        add_wait(&it, (struct wait){.path = i, .ns = ns, .idle = path->idle > 0});
+        add_wait(&it, (struct path_wait){.path = i, .ns = ns, .idle = path->idle > 0});
     }
     TABLE_SORT(report->waits, compare_waits);
     free(named);

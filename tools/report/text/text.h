@@ -6,9 +6,14 @@
 
 #include "tools/report/sum/diff.h"
 #include "tools/report/sum/document.h"
+#include "tools/report/sum/pairs.h"
 
 void write_text(FILE *out, const struct document *document);
-void write_diff_text(FILE *out, const struct diff *diff, size_t limit);
+void write_diff_text(FILE *out, const struct document *document);
+
+// `model` is of the last run of the later build.
+void write_pairs(FILE *out, const struct model *model, const struct pairs *pairs,
+                 enum outcome outcome, double seconds);
 
 // One period of a running process.
 struct top {

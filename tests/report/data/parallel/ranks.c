@@ -1,7 +1,9 @@
-// Rank 1 computes for three times as long as rank 0, which waits for it in MPI_Allreduce.
+// Rank 1 computes for three times as long as rank 0, which waits for it in MPI_Allreduce. With an
+// argument, rank 0 also sleeps, and so is the slower.
 // flags: -I/usr/include/x86_64-linux-gnu/mpich
 #include <mpi.h>
 #include <time.h>
+#include <unistd.h>
 
 static __attribute__((noinline)) void compute(long ms)
 {
@@ -21,6 +23,8 @@ int main(int argc, char *argv[])
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (int i = 0; i < 4; i++) {
         compute(rank ? 75 : 25);
+        if (argc > 1 && rank == 0)
+            usleep(200000);
         MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     }
     MPI_Finalize();
