@@ -105,15 +105,18 @@ static const ElfW(Sym) * find(const ElfW(Dyn) * dynamic, uintptr_t bias, struct 
 
 uintptr_t mcx_dynamic_function(const void *dynamic, uintptr_t bias, const char *name)
 {
-    const ElfW(Sym) *symbol = find(dynamic, bias, (struct search){name, MCX_DEFAULT_VERSION, NULL});
-    return symbol && ELF64_ST_TYPE(symbol->st_info) != STT_GNU_IFUNC ? bias + symbol->st_value : 0;
+    const uintptr_t address = mcx_dynamic_binding(dynamic, bias, name, MCX_DEFAULT_VERSION);
+    return address == MCX_CHOSEN_BY_CODE ? 0 : address;
 }
 
 uintptr_t mcx_dynamic_binding(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *name,
                               const char *version)
 {
     const ElfW(Sym) *symbol = find(dynamic, bias, (struct search){name, version, NULL});
-    return symbol ? bias + symbol->st_value : 0;
+    if (!symbol)
+        return 0;
+    return ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ? MCX_CHOSEN_BY_CODE
+                                                           : bias + symbol->st_value;
 }
 
 const char *mcx_dynamic_version(const ElfW(Dyn) * dynamic, uintptr_t bias, size_t symbol)

@@ -18,6 +18,7 @@ bool mcx_dynamic_needs(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *fi
 // The object's definition that an import with this version would be bound to, or 0. "" stands for
 // no version.
 #define MCX_DEFAULT_VERSION NULL
+#define MCX_CHOSEN_BY_CODE UINTPTR_MAX // the result for an ifunc
 uintptr_t mcx_dynamic_binding(const ElfW(Dyn) * dynamic, uintptr_t bias, const char *name,
                               const char *version);
 

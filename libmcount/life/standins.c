@@ -72,7 +72,7 @@ static int look_in(struct dl_phdr_info *info, size_t size, void *argument)
     lookup->has_target |= address == mcx_targets[lookup->entry];
     lookup->rivalled = lookup->address;
     if (!lookup->address) {
-        const struct mcx_module *module = mcx_module_at(address);
+        const struct mcx_module *module = mcx_module_at(object.range.start);
         lookup->definer = object;
         lookup->address = address;
         lookup->lasting = module && module->contents.permanent;
@@ -88,25 +88,24 @@ static struct lookup look_up(enum mcx_standin entry, const char *version)
 }
 
 // A target that is no longer defined has been unloaded, with all that called it.
-static void choose_target(enum mcx_standin entry)
+static void choose_target(enum mcx_standin entry, const char *version)
 {
-    if (lasting[entry])
-        return;
-    const struct lookup first = look_up(entry, MCX_DEFAULT_VERSION);
-    // A function that the loader picks by running code has no address that can be looked up.
-    const bool plain =
-        first.address ==
-        mcx_dynamic_function(first.definer.dynamic, first.definer.bias, standins[entry].name);
+    struct lookup first = look_up(entry, version);
+    // One that can go is known by its default version, whichever import asks.
+    if (!first.lasting)
+        first = look_up(entry, MCX_DEFAULT_VERSION);
     if (!first.has_target)
-        mcx_targets[entry] = plain && mcx_openmp_accept(entry, &first.definer) ? first.address : 0;
+        mcx_targets[entry] =
+            first.address != MCX_CHOSEN_BY_CODE && mcx_openmp_accept(entry, &first.definer)
+                ? first.address
+                : 0;
     lasting[entry] = first.lasting;
 }
 
 // Whether the loader would bind this import to the entry's target, at its first call.
-static bool would_reach_target(const struct mcx_object *object, const struct mcx_import *import,
+static bool would_reach_target(const struct mcx_object *object, const char *version,
                                enum mcx_standin entry)
 {
-    const char *version = mcx_dynamic_version(object->dynamic, object->bias, import->symbol);
     if (agreed[entry] == hash_of(version) && !deep_binding)
         return true;
     const struct lookup first = look_up(entry, version);
@@ -134,11 +133,14 @@ static void bind_import(void *argument, const struct mcx_import *import)
     // The name of a wait is not worth a change to a function's address, which programs compare.
     if (!value || value == ours || (is_wait(entry) && import->use == MCX_FOR_ADDRESS))
         return;
-    if (mcx_openmp_starts_region(entry))
-        choose_target(MCX_ENTRY_GOMP_parallel);
-    choose_target(entry);
+    const char *version =
+        mcx_dynamic_version(job->object.dynamic, job->object.bias, import->symbol);
+    if (mcx_openmp_starts_region(entry) && !lasting[MCX_ENTRY_GOMP_parallel])
+        choose_target(MCX_ENTRY_GOMP_parallel, MCX_DEFAULT_VERSION);
+    if (!lasting[entry])
+        choose_target(entry, version);
     const bool lazy = import->use == MCX_FOR_PLT && mcx_range_holds(job->object.range, value, 1);
-    const bool same = mcx_targets[entry] && (lazy ? would_reach_target(&job->object, import, entry)
+    const bool same = mcx_targets[entry] && (lazy ? would_reach_target(&job->object, version, entry)
                                                   : value == mcx_targets[entry]);
     if (!same || !mcx_import_rebind(&job->object, import, ours))
         job->misses_regions |= mcx_openmp_starts_region(entry);

@@ -22,12 +22,19 @@ int main(int argc, char **argv)
 
 static _Alignas(256) long zeros[64];
 
-int call_all(void)
+__attribute__((visibility("protected"))) int call_all(void)
 {
 #define CALL(name) import_##name(zeros, 0L, zeros, zeros, zeros, zeros);
 #include "calls.h"
     return 0;
 }
+
+#ifdef AT_EXIT
+__attribute__((destructor)) static void call_at_exit(void)
+{
+    call_all();
+}
+#endif
 
 int main(void)
 {
