@@ -8,6 +8,19 @@
 
 enum { FIRST_CAPACITY = 16 };
 
+// With part of its hash at hand, a probe seldom has to fetch a key that does not match.
+struct slot {
+    uint32_t row; // its index plus 1, or 0
+    uint32_t hash;
+};
+
+static bool has_key(const struct table *table, size_t row, const struct key *key)
+{
+    const uint64_t *a = table->keys[row].parts;
+    const uint64_t *b = key->parts;
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3];
+}
+
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
     hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
@@ -15,14 +28,16 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 }
 
 // The slot that holds the key's row, or the free one where it belongs.
-static size_t *slot_for(const struct table *table, const struct key *key)
+static struct slot *slot_for(const struct table *table, const struct key *key)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof key->parts / sizeof *key->parts; i++)
         hash = mix(hash, key->parts[i]);
-    for (;; hash++) {
-        size_t *slot = &table->slots[hash & (2 * table->capacity - 1)];
-        if (!*slot || memcmp(&table->keys[*slot - 1], key, sizeof *key) == 0)
+    for (size_t i = (size_t)hash;; i++) {
+        struct slot *slot = &table->slots[i & (2 * table->capacity - 1)];
+        if (!slot->row)
+            slot->hash = (uint32_t)(hash >> 32);
+        if (!slot->row || (slot->hash == hash >> 32 && has_key(table, slot->row - 1, key)))
             return slot;
     }
 }
@@ -37,7 +52,7 @@ static void grow(struct table *table, size_t size, bool keyed)
     free(table->slots);
     table->slots = xcalloc(table->capacity, 2 * sizeof *table->slots);
     for (size_t i = 0; i < table->count; i++)
-        *slot_for(table, &table->keys[i]) = i + 1;
+        slot_for(table, &table->keys[i])->row = (uint32_t)i + 1;
 }
 
 struct table table_of(size_t count, size_t size)
@@ -55,19 +70,23 @@ size_t table_append(struct table *table, const void *row, size_t size)
 
 size_t table_ensure(struct table *table, struct key key, const void *row, size_t size)
 {
+    // Profiles of one program list much of it in the same order.
+    if (table->next < table->count && has_key(table, table->next, &key))
+        return table->next++;
     if (table->count == table->capacity)
         grow(table, size, true);
-    size_t *slot = slot_for(table, &key);
-    if (!*slot) {
+    struct slot *slot = slot_for(table, &key);
+    if (!slot->row) {
         table->keys[table->count] = key;
-        *slot = table_append(table, row, size) + 1;
+        slot->row = (uint32_t)table_append(table, row, size) + 1;
     }
-    return *slot - 1;
+    table->next = slot->row;
+    return slot->row - 1;
 }
 
 size_t table_find(const struct table *table, struct key key)
 {
-    return table->slots ? *slot_for(table, &key) - 1 : NO_ROW;
+    return table->slots ? (size_t)slot_for(table, &key)->row - 1 : NO_ROW;
 }
 
 static void forget_keys(struct table *table)

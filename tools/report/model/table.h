@@ -18,8 +18,9 @@ struct table {
     void *rows;
     size_t count;
     size_t capacity;
-    struct key *keys; // one for each row, if rows were added by key
-    size_t *slots;    // twice `capacity` of them: a row's index plus 1, or 0
+    struct key *keys;   // one for each row, if rows were added by key
+    struct slot *slots; // twice `capacity` of them
+    size_t next;        // the row after the one that was last asked for
 };
 
 // All zeros is an empty table. Adding a row may move the others.
