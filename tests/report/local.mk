@@ -23,6 +23,7 @@ report_tests = \
 	tests/report/large.test \
 	tests/report/libraries.test \
 	tests/report/light.test \
+	tests/report/live-run.test \
 	tests/report/merge.test \
 	tests/report/made-up-names.test \
 	tests/report/marks.test \

@@ -32,6 +32,11 @@ static bool read_part(struct mcx_profile *profile, const char *path, bool head_o
     return read || mcx_fail(error, "%s: %s", path, error->message);
 }
 
+bool read_companion_head(struct mcx_profile *head, const char *path, struct mcx_error *error)
+{
+    return read_part(head, path, true, error);
+}
+
 bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_error *error)
 {
     return read_part(profile, path, false, error);

@@ -57,5 +57,6 @@ bool read_own_head(struct mcx_profile *head, const char *gmon);
 
 // A companion file alone. The message starts with the path.
 bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_error *error);
+bool read_companion_head(struct mcx_profile *head, const char *path, struct mcx_error *error);
 
 #endif

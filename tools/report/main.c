@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "gmon/companion_reader.h"
 #include "tools/common/alloc.h"
 #include "tools/common/life.h"
 #include "tools/common/run.h"
@@ -160,16 +159,17 @@ static bool report_once(struct options *options)
     // The baseline is read first, since the run may replace it.
     struct analysis before = {0};
     struct analysis after = {0};
-    struct mcx_profile taken = {0};
+    struct taken taken = {0};
     bool comparing = options->baseline.gmons.count > 0;
     if (comparing)
         analyse(&before, &options->baseline, options);
     bool passed = !options->command || run_command(options);
     struct load_request input = options->input;
     if (needs_taking(options)) {
-        take_profile(&taken, options);
-        input.profiles = &taken;
-        input.profile_count = 1;
+        take_profiles(&taken, options);
+        input.profiles = taken.profiles.rows;
+        input.profile_count = taken.profiles.count;
+        input.one_run = true;
     }
     if (!options->only_saving)
         analyse(&after, &input, options);
@@ -180,7 +180,7 @@ static bool report_once(struct options *options)
 
     analysis_free(&before);
     analysis_free(&after);
-    mcx_profile_free(&taken);
+    taken_free(&taken);
     return passed;
 }
 

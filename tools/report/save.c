@@ -1,16 +1,40 @@
 #include "tools/report/save.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "gmon/companion_reader.h"
 #include "gmon/companion_writer.h"
+#include "gmon/text.h"
 #include "tools/common/alloc.h"
 #include "tools/common/gprof_file.h"
 #include "tools/common/life.h"
 #include "tools/common/terminal.h"
 #include "tools/report/load/load.h"
 #include "tools/report/output.h"
+
+void taken_add(struct taken *taken, struct mcx_profile *profile, const char *name)
+{
+    table_append(&taken->profiles.any, profile, sizeof *profile);
+    TABLE_APPEND(taken->names, intern(name));
+    *profile = (struct mcx_profile){0};
+}
+
+void taken_free(struct taken *taken)
+{
+    for (size_t i = 0; i < taken->profiles.count; i++)
+        mcx_profile_free(&taken->profiles.rows[i]);
+    table_free(&taken->profiles.any);
+    table_free(&taken->names.any);
+}
+
+bool is_mending(const char *name)
+{
+    return strcmp(file_base_name(name), "gmon.out") == 0;
+}
 
 static bool stat_companion(const char *name, struct stat *status)
 {
@@ -51,12 +75,9 @@ static void save_companion(const struct mcx_profile *profile, const char *name)
     free(path);
 }
 
-void save_profile(const struct mcx_profile *profile, const char *name, const char *program)
+static void save_profile(const struct mcx_profile *profile, const char *name,
+                         const struct binary *binary)
 {
-    struct binary binary = {0};
-    struct mcx_error ignored;
-    if (program)
-        binary_open(&binary, program, &ignored);
     save_companion(profile, name);
     for (size_t i = 0; i < profile->module_count; i++) {
         if (i > 0 && !(profile->modules[i].flags & MCX_MODULE_PROFILED))
@@ -65,12 +86,51 @@ void save_profile(const struct mcx_profile *profile, const char *name, const cha
         char *path = xformat("%s%s", name, suffix);
         struct output output;
         output_open(&output, path);
-        if (!gprof_file_write(output.stream, profile, i, &binary))
+        if (!gprof_file_write(output.stream, profile, i, binary))
             complain("%s is gone or rebuilt, so gprof may miss some of the time in %s",
                      profile->strings + profile->modules[i].file, path);
         output_close(&output);
         free(path);
         free(suffix);
     }
+}
+
+// A process that has called exec has several profiles.
+static char *suffix_for(const struct taken *taken, size_t index)
+{
+    uint64_t pid = taken->profiles.rows[index].run.pid;
+    size_t number = 1;
+    for (size_t i = 0; i < index; i++)
+        number += taken->profiles.rows[i].run.pid == pid;
+    return number > 1 ? xformat(".%" PRIu64 "-%zu", pid, number) : xformat(".%" PRIu64, pid);
+}
+
+void save_profiles(const struct taken *taken, const char *name, const char *program)
+{
+    const struct mcx_profile *profiles = taken->profiles.rows;
+    struct binary binary = {0};
+    struct mcx_error ignored;
+    if (program)
+        binary_open(&binary, program, &ignored);
+    size_t busiest = 0;
+    bool mending = is_mending(name) && taken->profiles.count > 1;
+    for (size_t i = 0; i < taken->profiles.count; i++) {
+        busiest = profiles[i].run.cpu_ns > profiles[busiest].run.cpu_ns ? i : busiest;
+        mending &= mcx_after(file_base_name(taken->names.rows[i]), "gmon.out") != NULL;
+    }
+    for (size_t i = 0; i < taken->profiles.count; i++) {
+        char *suffix = mending
+                           ? xstrdup(mcx_after(file_base_name(taken->names.rows[i]), "gmon.out"))
+                       : i == busiest ? xstrdup("")
+                                      : suffix_for(taken, i);
+        char *path = xformat("%s%s", name, suffix);
+        save_check(path, NULL);
+        save_profile(&profiles[i], path, &binary);
+        free(path);
+        free(suffix);
+    }
+    if (taken->profiles.count > 1 && !mending)
+        complain("saved %zu processes: the busiest as %s, and the others as %s.PID",
+                 taken->profiles.count, name, name);
     binary_close(&binary);
 }

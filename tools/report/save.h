@@ -2,13 +2,30 @@
 #ifndef MCX_REPORT_SAVE_H
 #define MCX_REPORT_SAVE_H
 
+#include <stdbool.h>
+
 #include "gmon/profile.h"
+#include "tools/report/model/table.h"
+
+// Profiles in memory, one for each process.
+struct taken {
+    TABLE(struct mcx_profile) profiles;
+    TABLE(const char *) names; // of the files that they came from
+};
+
+// Leaves `profile` empty.
+void taken_add(struct taken *taken, struct mcx_profile *profile, const char *name);
+void taken_free(struct taken *taken);
+
+// Whether saving as `name` puts each profile back under its own name.
+bool is_mending(const char *name);
 
 // Ends the tool if saving as `name` would replace something other than a profile, or the profile
 // `source`, which may be NULL.
 void save_check(const char *name, const char *source);
 
-// `program` may be NULL. Ends the tool on failure.
-void save_profile(const struct mcx_profile *profile, const char *name, const char *program);
+// The busiest gets `name`, and each other one adds its process id. `program` may be NULL. Ends the
+// tool on failure.
+void save_profiles(const struct taken *taken, const char *name, const char *program);
 
 #endif

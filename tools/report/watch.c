@@ -21,62 +21,132 @@ struct watcher {
     const struct options *options;
     struct follower follower;
     bool on_screen;
-    bool latest_shown;       // so it begins the next period
-    struct mcx_profile base; // where this period began
+    uint64_t period_began_ns; // the last write that was shown, since the epoch; or 0
+    uint64_t shown_ns;        // when that was, on the monotonic clock
     struct analysis shown;
-    const char *span; // of what is shown; NULL until there is something
+    size_t shown_processes;
+    uint64_t shown_pid; // of the first of them
+    const char *span;   // of what is shown; NULL until there is something
     const char *status;
 };
+
+// A period ends once each busy process has written. Returns its last write, or 0 if it goes on.
+static uint64_t end_of_period(const struct watcher *it)
+{
+    bool overdue =
+        clock_ns(CLOCK_MONOTONIC) - it->shown_ns > (uint64_t)2 * QUIET_SECONDS * NS_PER_SECOND;
+    uint64_t end = 0;
+    for (size_t i = 0; i < it->follower.processes.count; i++) {
+        const struct followed *process = &it->follower.processes.rows[i];
+        if (!process->has_news && life_goes_on(process->life) && !process->idle && !overdue)
+            return 0;
+        if (process->has_news && process->latest.run.written_at_ns > end)
+            end = process->latest.run.written_at_ns;
+    }
+    return end >= it->period_began_ns + LEAST_PERIOD_NS ? end : 0;
+}
+
+// Returns whether the process has a part in the period. The part owns its memory if it is a window.
+static bool take_part(struct watcher *it, const struct followed *process, struct mcx_profile *part)
+{
+    const struct mcx_run *run = &process->latest.run;
+    struct mcx_error ignored;
+    // One that is found late, long after it started, counts from its next period.
+    if (!process->has_news ||
+        (!process->has_base && it->period_began_ns && run->started_at_ns < it->follower.began_ns))
+        return false;
+    if (!process->has_base ||
+        !mcx_profile_subtract(part, &process->latest, &process->base, &ignored))
+        *part = process->latest;
+    if (process->has_base && !(part->run.flags & MCX_RUN_WINDOW) && run->resets)
+        it->span = "since the reset, in";
+    return true;
+}
+
+static void analyse_parts(struct watcher *it, const struct mcx_profile *parts, size_t count,
+                          uint64_t end_ns)
+{
+    struct load_request request = it->options->input;
+    struct mcx_profile *copies = xcalloc(count, sizeof *copies);
+    for (size_t i = 0; i < count; i++) {
+        struct mcx_run *run = &copies[i].run;
+        copies[i] = parts[i];
+        // The heading and the status say all of this.
+        run->flags &= ~(uint64_t)(MCX_RUN_WINDOW | MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED |
+                                  MCX_RUN_EXEC | (run->resets ? MCX_RUN_PARTIAL : 0));
+        // Processes write at different moments, but over time each has its due.
+        if (it->follower.processes.count > 1 && it->period_began_ns) {
+            run->started_at_ns = it->period_began_ns;
+            run->written_at_ns = end_ns;
+            run->wall_ns = end_ns - it->period_began_ns;
+        }
+    }
+    request.profiles = copies;
+    request.profile_count = it->shown_processes = count;
+    request.one_run = true;
+    it->shown_pid = parts->run.pid;
+    analysis_free(&it->shown);
+    analyse(&it->shown, &request, it->options);
+    free(copies);
+}
 
 // Returns whether there is a new period to show.
 static bool take_period(struct watcher *it)
 {
-    struct mcx_profile *latest = &it->follower.latest;
-    struct mcx_profile window = {0};
-    struct mcx_error ignored;
-    bool subtracted =
-        it->base.modules && mcx_profile_subtract(&window, latest, &it->base, &ignored);
-    it->latest_shown = !subtracted || window.run.wall_ns >= LEAST_PERIOD_NS;
-    if (it->latest_shown) {
-        struct load_request request = it->options->input;
-        struct mcx_profile profile = subtracted ? window : *latest;
-        // The heading and the status say all of this.
-        profile.run.flags &= ~(uint64_t)(MCX_RUN_WINDOW | MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED |
-                                         MCX_RUN_EXEC | (latest->run.resets ? MCX_RUN_PARTIAL : 0));
-        request.profiles = &profile;
-        request.profile_count = 1;
-        analysis_free(&it->shown);
-        analyse(&it->shown, &request, it->options);
-        it->span = subtracted           ? "in the last"
-                   : latest->run.resets ? "since the reset, in"
-                                        : "so far, in";
-    }
-    mcx_profile_free(&window);
-    return it->latest_shown;
+    struct followed *processes = it->follower.processes.rows;
+    uint64_t end_ns = end_of_period(it);
+    if (!end_ns)
+        return false;
+    struct mcx_profile *parts = xcalloc(it->follower.processes.count, sizeof *parts);
+    size_t count = 0;
+    it->span = it->period_began_ns ? "in the last" : "so far, in";
+    for (size_t i = 0; i < it->follower.processes.count; i++)
+        count += take_part(it, &processes[i], &parts[count]);
+    if (count)
+        analyse_parts(it, parts, count, end_ns);
+    for (size_t i = 0; i < count; i++)
+        if (parts[i].run.flags & MCX_RUN_WINDOW)
+            mcx_profile_free(&parts[i]);
+    free(parts);
+    for (size_t i = 0; i < it->follower.processes.count; i++)
+        followed_begin_period(&processes[i], end_ns);
+    it->period_began_ns = end_ns;
+    it->shown_ns = clock_ns(CLOCK_MONOTONIC);
+    return count > 0;
 }
 
 // "" while the writes keep coming.
 static const char *find_status(const struct watcher *it)
 {
     const struct follower *follower = &it->follower;
-    if (!follower->name)
+    const struct followed *last = follower->processes.rows;
+    bool idle = true;
+    if (follower->processes.count == 0)
         return intern_and_free(xformat("Waiting for a checkpoint of %s%s%s.",
                                        follower_subject(follower), follower->gmon ? " in " : "",
                                        follower->gmon ? follower->gmon : ""));
-    if (follower->life == LIFE_DUMPED)
-        return "The process has gone, with no last profile.";
-    if (follower->life != LIFE_RUNNING)
-        return intern_and_free(life_sentence(&follower->latest.run, follower->life));
-    if (clock_ns(CLOCK_MONOTONIC) - follower->latest_ns < (uint64_t)QUIET_SECONDS * NS_PER_SECOND)
+    for (size_t i = 0; i < follower->processes.count; i++) {
+        const struct followed *process = &follower->processes.rows[i];
+        last = process->news_ns > last->news_ns ? process : last;
+        idle &= process->idle || !life_goes_on(process->life);
+    }
+    if (!follower_goes_on(follower))
+        return last->life == LIFE_DUMPED
+                   ? "The process has gone, with no last profile."
+                   : intern_and_free(life_sentence(&last->latest.run, last->life));
+    if (last->latest.run.flags & MCX_RUN_ON_CALL)
+        return "The run is paused: --window has it record for a while.";
+    if (clock_ns(CLOCK_MONOTONIC) - last->news_ns < (uint64_t)QUIET_SECONDS * NS_PER_SECOND)
         return "";
-    return follower->idle ? "The process is idle: these figures are from when it last worked."
-                          : "Waiting for the next checkpoint.";
+    return idle ? "The run is idle: these figures are from when it last worked."
+                : "Waiting for the next checkpoint.";
 }
 
 static struct top top_of(const struct watcher *it)
 {
     return (struct top){.report = &it->shown.report,
-                        .pid = it->follower.latest.run.pid,
+                        .pid = it->shown_pid,
+                        .processes = it->shown_processes,
                         .others = it->follower.others,
                         .span = it->span,
                         .limit = it->options->limit};
@@ -127,18 +197,10 @@ void watch(const struct options *options)
     follower_start(&it.follower, &options->input, options->pid);
     it.on_screen = screen_start();
     for (enum screen_event event = SCREEN_QUIET; event != SCREEN_QUIT;) {
-        struct mcx_profile previous;
-        bool news = follower_poll(&it.follower, &previous);
-        if (news && it.latest_shown) {
-            mcx_profile_free(&it.base);
-            it.base = previous;
-        } else {
-            mcx_profile_free(&previous);
-        }
-        show(&it, news && take_period(&it), event == SCREEN_SPOILT);
-        event = it.follower.life == LIFE_RUNNING ? screen_wait(POLL_MS) : SCREEN_QUIT;
+        follower_poll(&it.follower);
+        show(&it, take_period(&it), event == SCREEN_SPOILT);
+        event = follower_goes_on(&it.follower) ? screen_wait(POLL_MS) : SCREEN_QUIT;
     }
     analysis_free(&it.shown);
-    mcx_profile_free(&it.base);
     follower_free(&it.follower);
 }

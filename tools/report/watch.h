@@ -1,4 +1,4 @@
-// --watch: shows each period between two writes of a running process, until it ends.
+// --watch: shows each period between two writes of a run's processes, until it ends.
 #ifndef MCX_REPORT_WATCH_H
 #define MCX_REPORT_WATCH_H
 

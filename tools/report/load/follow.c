@@ -8,8 +8,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "gmon/companion_reader.h"
+#include "gmon/kin.h"
+#include "gmon/presence.h"
 #include "gmon/subtract.h"
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
@@ -18,15 +21,18 @@
 
 enum { ACTIVE_SECONDS = 5, IDLE_PERCENT = 2 };
 
-static const char *const endings[] = {MCX_COMPANION_SUFFIX,
-                                      MCX_CHECKPOINT_SUFFIX MCX_COMPANION_SUFFIX};
+struct companion_file {
+    const char *path;
+    uint64_t inode, changed_ns; // as it was last read
+    struct mcx_run run;         // zeros unless it is a process's profile
+    bool is_wanted;             // by its program or its process id
+    bool is_read;               // in full, or there is no need to
+};
 
 struct search {
     struct follower *follower;
     struct binary program;
-    TABLE(uint64_t) pids;
-    struct mcx_run best;
-    uint64_t best_changed_ns; // of its file
+    bool changed;
 };
 
 static bool is_gone(uint64_t pid)
@@ -39,16 +45,19 @@ void follower_start(struct follower *follower, const struct load_request *reques
     *follower = (struct follower){.program = request->program,
                                   .gmon = request->gmons.count ? request->gmons.rows[0] : NULL,
                                   .pid = pid,
-                                  .began_ns = clock_ns(CLOCK_REALTIME),
-                                  .life = LIFE_RUNNING};
+                                  .began_ns = clock_ns(CLOCK_REALTIME)};
     if (is_gone(pid))
         die("there is no process %" PRIu64, pid);
 }
 
 void follower_free(struct follower *follower)
 {
-    free(follower->name);
-    mcx_profile_free(&follower->latest);
+    for (size_t i = 0; i < follower->processes.count; i++) {
+        mcx_profile_free(&follower->processes.rows[i].latest);
+        mcx_profile_free(&follower->processes.rows[i].base);
+    }
+    table_free(&follower->processes.any);
+    table_free(&follower->files.any);
 }
 
 const char *follower_subject(const struct follower *follower)
@@ -58,15 +67,14 @@ const char *follower_subject(const struct follower *follower)
     return follower->program ? follower->program : "a program";
 }
 
-// Without the ending that a companion's name has.
-static char *profile_name(const char *path)
+// Without the endings that a companion's name or a checkpoint's has.
+static const char *profile_name(const char *path)
 {
-    size_t length = strlen(path);
-    for (size_t i = 2; i-- > 0;)
-        if (length > strlen(endings[i]) &&
-            strcmp(path + length - strlen(endings[i]), endings[i]) == 0)
-            return xstrndup(path, length - strlen(endings[i]));
-    return xstrdup(path);
+    const char *name = without_companion_suffix(path);
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, MCX_CHECKPOINT_SUFFIX) == 0
+               ? intern_and_free(xstrndup(name, (size_t)(dot - name)))
+               : intern(name);
 }
 
 // By its name too, as a server is often rebuilt while it runs.
@@ -82,45 +90,28 @@ static bool is_wanted(const struct search *search, const struct mcx_profile *pro
            (*build_id && strcmp(build_id, search->program.build_id) == 0);
 }
 
-// The oldest process that is at work: a server, rather than its idle master or its passing child.
-// Of one process's files, the last that it wrote, rather than a saved copy.
-static bool is_better(const struct search *search, const struct mcx_run *run, uint64_t changed_ns)
-{
-    const struct mcx_run *best = &search->best;
-    uint64_t active = (uint64_t)ACTIVE_SECONDS * NS_PER_SECOND;
-    if (mcx_same_process(run, best))
-        return run->id == best->id ? changed_ns < search->best_changed_ns
-                                   : mcx_written_after(run, best);
-    if (run->written_at_ns > best->written_at_ns + active)
-        return true;
-    return run->written_at_ns + active >= best->written_at_ns &&
-           (run->started_at_ns != best->started_at_ns ? run->started_at_ns < best->started_at_ns
-                                                      : run->pid < best->pid);
-}
-
-static void consider(struct search *search, const char *path)
+static void look_at(struct search *search, const char *path)
 {
     struct follower *follower = search->follower;
     struct stat status;
-    struct mcx_profile profile;
+    struct mcx_profile head;
     struct mcx_error ignored;
-    // What would not do last time will not do now. Some file systems keep whole seconds.
-    if (stat(path, &status) != 0 ||
-        timespec_ns(status.st_ctim) + UINT64_C(2) * NS_PER_SECOND < follower->searched_ns ||
-        !read_companion(&profile, path, &ignored))
+    if (stat(path, &status) != 0)
         return;
-    enum life life = is_wanted(search, &profile) ? life_of(&profile) : LIFE_WINDOW;
-    bool just_ended = life != LIFE_WINDOW && profile.run.written_at_ns > follower->began_ns;
-    if (life == LIFE_RUNNING || just_ended) {
-        TABLE_ENSURE(search->pids, KEY(profile.run.pid), profile.run.pid);
-        if (!follower->name || is_better(search, &profile.run, timespec_ns(status.st_ctim))) {
-            free(follower->name);
-            follower->name = profile_name(path);
-            search->best = profile.run;
-            search->best_changed_ns = timespec_ns(status.st_ctim);
-        }
+    size_t row = TABLE_ENSURE(follower->files, KEY((uintptr_t)path), .path = path);
+    struct companion_file *file = &follower->files.rows[row];
+    if (file->inode == status.st_ino && file->changed_ns == timespec_ns(status.st_ctim))
+        return;
+    *file = (struct companion_file){
+        .path = path, .inode = status.st_ino, .changed_ns = timespec_ns(status.st_ctim)};
+    if (!read_companion_head(&head, path, &ignored))
+        return;
+    if (head.run.written_at_ns && !(head.run.flags & MCX_RUN_WINDOW)) {
+        file->run = head.run;
+        file->is_wanted = is_wanted(search, &head);
+        search->changed = true;
     }
-    mcx_profile_free(&profile);
+    mcx_profile_free(&head);
 }
 
 // By its real name, since /proc/PID/cwd goes with the process.
@@ -128,138 +119,239 @@ static void search_directory(struct search *search, const char *directory)
 {
     char *real = strcmp(directory, ".") == 0 ? xstrdup(".") : realpath(directory, NULL);
     DIR *entries = real ? opendir(real) : NULL;
-    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        if (fnmatch("*" MCX_COMPANION_SUFFIX, entry->d_name, 0) != 0)
-            continue;
-        char *path = *real == '.' ? xstrdup(entry->d_name) : xformat("%s/%s", real, entry->d_name);
-        consider(search, path);
-        free(path);
-    }
+    for (const struct dirent *entry; entries && (entry = readdir(entries));)
+        if (fnmatch("*" MCX_COMPANION_SUFFIX, entry->d_name, 0) == 0)
+            look_at(search, *real == '.' ? intern(entry->d_name)
+                                         : intern_and_free(xformat("%s/%s", real, entry->d_name)));
     if (entries)
         closedir(entries);
     free(real);
 }
 
+static void look_beside(struct search *search, const char *name)
+{
+    look_at(search, intern_and_free(xformat("%s" MCX_COMPANION_SUFFIX, name)));
+    look_at(search,
+            intern_and_free(xformat("%s" MCX_CHECKPOINT_SUFFIX MCX_COMPANION_SUFFIX, name)));
+}
+
 static void search_everywhere(struct search *search)
 {
     const struct follower *follower = search->follower;
+    const char *output = getenv("MCOUNTX_OUTPUT");
     if (follower->gmon) {
-        char *name = profile_name(follower->gmon);
-        for (size_t i = 0; i < 2; i++)
-            consider(search, intern_and_free(xformat("%s%s", name, endings[i])));
-        free(name);
+        look_beside(search, profile_name(follower->gmon));
         return;
     }
     search_directory(search, ".");
-    const char *output = getenv("MCOUNTX_OUTPUT");
     if (output) {
         char *copy = xstrdup(output);
         search_directory(search, dirname(copy));
         free(copy);
     }
-    if (follower->pid)
+    if (follower->pid && follower->processes.count)
+        look_beside(search, follower->processes.rows[0].name);
+    else if (follower->pid)
         search_directory(search, intern_and_free(xformat("/proc/%" PRIu64 "/cwd", follower->pid)));
 }
 
-// Leaves only the run in `latest`, by which to know the process's files.
-static void find_process(struct follower *follower)
+static bool is_current(const struct follower *follower, const struct mcx_run *run)
+{
+    return run->id && (run->written_at_ns > follower->began_ns || life_goes_on(life_of_run(run)));
+}
+
+// The oldest process that is at work.
+static bool is_better(const struct mcx_run *run, const struct mcx_run *best)
+{
+    uint64_t active = (uint64_t)ACTIVE_SECONDS * NS_PER_SECOND;
+    if (run->written_at_ns > best->written_at_ns + active)
+        return true;
+    return run->written_at_ns + active >= best->written_at_ns &&
+           (run->started_at_ns != best->started_at_ns ? run->started_at_ns < best->started_at_ns
+                                                      : run->pid < best->pid);
+}
+
+// Sets `chosen` to one of `runs`, which are those of the files.
+static void choose_run(struct follower *follower, const struct mcx_run *runs,
+                       struct mcx_run *chosen)
+{
+    TABLE(bool) families = {0};
+    for (size_t i = 0; i < follower->files.count; i++) {
+        if (!follower->files.rows[i].is_wanted || !is_current(follower, &runs[i]))
+            continue;
+        TABLE_ENSURE(families, KEY(runs[i].family), true);
+        if (!chosen->id || is_better(&runs[i], chosen))
+            *chosen = runs[i];
+    }
+    follower->others = chosen->id ? families.count - 1 : 0;
+    table_free(&families.any);
+}
+
+// 0 if the process is out of sight.
+static uint64_t cpu_of(const struct followed *process)
+{
+    clockid_t clock;
+    pid_t pid = (pid_t)mcx_process_pid(process->latest.run.process);
+    return process->life == LIFE_RUNNING && clock_getcpuclockid(pid, &clock) == 0 ? clock_ns(clock)
+                                                                                  : 0;
+}
+
+// A saved copy is never later than the process's own file, and was made after it.
+static void read_news(struct follower *follower, const struct companion_file *file)
+{
+    struct key key = KEY(file->run.id >> MCX_RUN_WRITE_BITS);
+    size_t row = table_find(&follower->processes.any, key);
+    struct mcx_profile profile;
+    struct mcx_error ignored;
+    if ((row == NO_ROW
+             ? !is_current(follower, &file->run)
+             : !mcx_written_after(&file->run, &follower->processes.rows[row].latest.run)) ||
+        !read_companion(&profile, file->path, &ignored))
+        return;
+    if (!mcx_is_write_of(&profile.run, file->run.id)) {
+        mcx_profile_free(&profile);
+        return;
+    }
+    row = TABLE_ENSURE(follower->processes, key, .name = NULL);
+    struct followed *process = &follower->processes.rows[row];
+    if (process->has_base && !process->has_news)
+        process->base = process->latest;
+    else
+        mcx_profile_free(&process->latest);
+    process->latest = profile;
+    process->name = profile_name(file->path);
+    process->has_news = true;
+    process->news_ns = clock_ns(CLOCK_MONOTONIC);
+    // If it has written and then died, the next look will tell.
+    process->life = life_of(&profile);
+    if (process->life == LIFE_CUT_SHORT || process->life == LIFE_DUMPED)
+        process->life = LIFE_RUNNING;
+    process->saved_cpu_ns = cpu_of(process);
+}
+
+static int by_change(const void *left, const void *right)
+{
+    return order((*(struct companion_file *const *)left)->changed_ns,
+                 (*(struct companion_file *const *)right)->changed_ns);
+}
+
+// A named file or process is followed alone, and otherwise all of its run.
+static void read_members(struct follower *follower)
+{
+    size_t count = follower->files.count;
+    struct mcx_run *runs = xcalloc(count + 1, sizeof *runs);
+    struct mcx_run **joined = xcalloc(count + 1, sizeof(struct mcx_run *));
+    struct companion_file **members = xcalloc(count, sizeof(struct companion_file *));
+    struct mcx_run *chosen = &runs[count];
+    for (size_t i = 0; i < count; i++)
+        *(joined[i] = &runs[i]) = follower->files.rows[i].run;
+    joined[count] = chosen;
+    if (follower->processes.count)
+        *chosen = follower->processes.rows[0].latest.run;
+    mcx_runs_join(joined, count + 1);
+    if (!follower->processes.count)
+        choose_run(follower, runs, chosen);
+
+    bool alone = follower->gmon || follower->pid || !chosen->family;
+    size_t found = 0;
+    for (size_t i = 0; i < count && chosen->id; i++)
+        if (!follower->files.rows[i].is_read &&
+            (alone ? mcx_is_write_of(&runs[i], chosen->id) : runs[i].family == chosen->family))
+            members[found++] = &follower->files.rows[i];
+    qsort(members, found, sizeof(struct companion_file *), by_change);
+    for (size_t i = 0; i < found; i++) {
+        read_news(follower, members[i]);
+        members[i]->is_read = true;
+    }
+    free(members);
+    free(joined);
+    free(runs);
+}
+
+static void watch_cpu(struct followed *process)
+{
+    uint64_t now = clock_ns(CLOCK_MONOTONIC);
+    uint64_t elapsed = now - process->cpu_read_ns;
+    if (elapsed < NS_PER_SECOND / 2)
+        return;
+    uint64_t cpu = cpu_of(process);
+    if (cpu)
+        process->idle =
+            process->cpu_read_ns && cpu - process->cpu_ns < elapsed / 100 * IDLE_PERCENT;
+    else
+        process->idle = now - process->news_ns > (uint64_t)ACTIVE_SECONDS * NS_PER_SECOND;
+    process->cpu_ns = cpu;
+    process->cpu_read_ns = now;
+}
+
+bool follower_poll(struct follower *follower)
 {
     struct search search = {.follower = follower};
     struct mcx_error ignored;
-    uint64_t now = clock_ns(CLOCK_REALTIME);
+    uint64_t now = clock_ns(CLOCK_MONOTONIC);
+    // These are asked first, so that a process that has gone has also made its last write.
     bool gone = is_gone(follower->pid);
-    if (follower->program)
+    for (size_t i = 0; i < follower->processes.count; i++)
+        if (life_goes_on(follower->processes.rows[i].life))
+            follower->processes.rows[i].life = life_of(&follower->processes.rows[i].latest);
+    if (follower->program && !follower->processes.count)
         binary_open(&search.program, follower->program, &ignored);
     search_everywhere(&search);
-    if (gone && !follower->name)
-        die("process %" PRIu64 " has ended, and no profile of it was found", follower->pid);
-    follower->searched_ns = now;
-    follower->latest.run = search.best;
-    follower->others = follower->name ? search.pids.count - 1 : 0;
     binary_close(&search.program);
-    table_free(&search.pids.any);
-}
+    if (search.changed)
+        read_members(follower);
+    if (gone && !follower->processes.count)
+        die("process %" PRIu64 " has ended, and no profile of it was found", follower->pid);
 
-static bool has_changed(const char *path, struct stat *seen)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || (status.st_ino == seen->st_ino &&
-                                     timespec_ns(status.st_ctim) == timespec_ns(seen->st_ctim)))
-        return false;
-    *seen = status;
-    return true;
-}
-
-// A reset sets back the elapsed time, which is all that orders writes with random ids.
-static bool is_news(const struct follower *follower, const struct mcx_run *run)
-{
-    const struct mcx_run *known = &follower->latest.run;
-    if (!mcx_same_process(run, known))
-        return false;
-    if (run->id == known->id)
-        return !follower->latest.modules;
-    return !run->written_at_ns || mcx_written_after(run, known);
-}
-
-static bool read_news(struct follower *follower, struct mcx_profile *previous)
-{
-    bool any = false;
-    for (size_t i = 0; i < 2; i++) {
-        char *path = xformat("%s%s", follower->name, endings[i]);
-        struct mcx_profile profile = {0};
-        struct mcx_error ignored;
-        if (has_changed(path, &follower->seen[i]) && read_companion(&profile, path, &ignored) &&
-            is_news(follower, &profile.run)) {
-            if (any)
-                mcx_profile_free(&follower->latest);
-            else if (follower->latest.modules)
-                *previous = follower->latest;
-            follower->latest = profile;
-            follower->latest_ns = clock_ns(CLOCK_MONOTONIC);
-            any = true;
-        } else {
-            mcx_profile_free(&profile);
-        }
-        free(path);
+    bool news = false;
+    for (size_t i = 0; i < follower->processes.count; i++) {
+        struct followed *process = &follower->processes.rows[i];
+        news |= process->news_ns >= now;
+        if (life_goes_on(process->life))
+            watch_cpu(process);
     }
-    return any;
-}
-
-static void watch_cpu(struct follower *follower)
-{
-    uint64_t now = clock_ns(CLOCK_MONOTONIC);
-    uint64_t elapsed = now - follower->cpu_read_ns;
-    clockid_t clock;
-    if (elapsed < NS_PER_SECOND / 2 ||
-        clock_getcpuclockid((pid_t)follower->latest.run.pid, &clock) != 0)
-        return;
-    uint64_t cpu = clock_ns(clock);
-    follower->idle = follower->cpu_read_ns && cpu - follower->cpu_ns < elapsed / 100 * IDLE_PERCENT;
-    follower->cpu_ns = cpu;
-    follower->cpu_read_ns = now;
-}
-
-bool follower_poll(struct follower *follower, struct mcx_profile *previous)
-{
-    *previous = (struct mcx_profile){0};
-    if (!follower->name)
-        find_process(follower);
-    if (!follower->name)
-        return false;
-    // Asked first, so that a process that has gone has also made its last write.
-    if (follower->latest.modules)
-        follower->life = life_of(&follower->latest);
-    bool news = read_news(follower, previous);
-    if (!follower->latest.modules) { // another run has replaced the file since it was found
-        free(follower->name);
-        follower->name = NULL;
-        return false;
-    }
-    // If it has written and then died, the next look will tell.
-    if (news) {
-        bool last = !(follower->latest.run.flags & (MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED));
-        follower->life = last ? life_of(&follower->latest) : LIFE_RUNNING;
-    }
-    watch_cpu(follower);
     return news;
+}
+
+bool follower_goes_on(const struct follower *follower)
+{
+    for (size_t i = 0; i < follower->processes.count; i++)
+        if (life_goes_on(follower->processes.rows[i].life))
+            return true;
+    return follower->processes.count == 0;
+}
+
+// Its threads that were blocked have stayed so.
+static void bring_up_to(struct mcx_profile *profile, uint64_t now_ns)
+{
+    uint64_t ns = now_ns - profile->run.written_at_ns;
+    profile->run.written_at_ns = now_ns;
+    profile->run.elapsed_ns += ns;
+    if (profile->run.flags & MCX_RUN_ON_CALL)
+        return;
+    profile->run.wall_ns += ns;
+    for (size_t i = 0; profile->run.flags & MCX_RUN_WAITS && i < profile->thread_count; i++) {
+        struct mcx_thread_row *thread = &profile->threads[i];
+        uint64_t path = thread->blocked_path - 1;
+        if (!thread->blocked_ns)
+            continue;
+        *(path == MCX_NONE ? &thread->outside_wait : &profile->paths[path].wait) += ns;
+        struct mcx_wait_row *wait = profile->waits;
+        while (wait < profile->waits + profile->wait_count &&
+               (wait->path != path || strcmp(profile->strings + wait->call,
+                                             profile->strings + thread->blocked_call) != 0))
+            wait++;
+        if (wait < profile->waits + profile->wait_count)
+            wait->wait_ns += ns;
+    }
+}
+
+void followed_begin_period(struct followed *process, uint64_t now_ns)
+{
+    bool at_rest = process->idle || process->latest.run.flags & MCX_RUN_ON_CALL;
+    mcx_profile_free(&process->base);
+    process->has_base = true;
+    process->has_news = false;
+    if (at_rest && life_goes_on(process->life) && now_ns > process->latest.run.written_at_ns)
+        bring_up_to(&process->latest, now_ns);
 }

@@ -15,11 +15,12 @@ void write_diff_text(FILE *out, const struct document *document);
 void write_pairs(FILE *out, const struct model *model, const struct pairs *pairs,
                  enum outcome outcome, double seconds);
 
-// One period of a running process.
+// One period of a run that goes on.
 struct top {
     const struct report *report;
-    uint64_t pid;
-    size_t others;      // processes that might have been shown in its place
+    size_t processes;
+    uint64_t pid;       // if there is one
+    size_t others;      // runs that might have been shown in its place
     const char *span;   // comes before the period's length, as "in the last" does
     const char *status; // a line of its own, unless NULL
     size_t limit;

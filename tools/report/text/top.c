@@ -20,8 +20,12 @@ static struct figure rate_figure(uint64_t calls, uint64_t wall_ns)
 static void print_top_heading(const struct printer *printer, const struct top *top)
 {
     const struct model *model = top->report->model;
-    print_styled(printer, STYLE_BOLD, "%s, process %" PRIu64, file_base_name(model->program),
-                 top->pid);
+    if (top->processes > 1)
+        print_styled(printer, STYLE_BOLD, "%s, %zu processes", file_base_name(model->program),
+                     top->processes);
+    else
+        print_styled(printer, STYLE_BOLD, "%s, process %" PRIu64, file_base_name(model->program),
+                     top->pid);
     fprintf(printer->out, ": %s CPU %s %s", percent_figure(model->cpu_ns, model->wall_ns).text,
             top->span, duration_figure(model->wall_ns).text);
     if (model->shown != SHOW_CPU)
@@ -31,7 +35,7 @@ static void print_top_heading(const struct printer *printer, const struct top *t
                 percent_figure(model->overhead, model->wall_ns).text);
     putc('\n', printer->out);
     if (top->others)
-        fprintf(printer->out, "It was one of %zu processes to choose from: --pid names another.\n",
+        fprintf(printer->out, "It was one of %zu runs to choose from: --pid names another.\n",
                 top->others + 1);
     print_notes(printer, model, "note");
     if (top->status) {
