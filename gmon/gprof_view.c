@@ -15,10 +15,12 @@ struct mcx_gprof_function {
     uint64_t hidden_calls; // by its hidden arcs
     uint64_t placed_calls; // by its hidden paths
     uint64_t calls_before; // by those of its hidden arcs that have been written
-    uint32_t next;         // in its module
+    uint32_t module;
+    uint32_t next; // in its module
     uint32_t first_sample;
     uint32_t first_hidden_path;
     uint32_t busiest_path;
+    bool has_host;
 };
 
 // What a path's descendants hand up to it.
@@ -38,8 +40,8 @@ static void push(uint32_t *first, uint32_t *next, size_t index)
 
 static bool shows(const struct mcx_gprof_view *view, uint64_t module, uint64_t function)
 {
-    return function != MCX_NONE && view->profile->functions[function].module == module &&
-           view->hosts[function].address;
+    return function != MCX_NONE && view->functions[function].module == module &&
+           view->functions[function].has_host;
 }
 
 static uint64_t function_of(const struct mcx_gprof_view *view, uint64_t path)
@@ -65,7 +67,7 @@ static void add_to(uint64_t *sum, uint64_t amount)
 static void add_cost(struct mcx_gprof_view *view, struct below *below, size_t index)
 {
     const struct mcx_path_row *path = &view->profile->paths[index];
-    const uint64_t module = view->profile->functions[path->function].module;
+    const uint64_t module = view->functions[path->function].module;
     struct mcx_gprof_function *function = &view->functions[path->function];
     struct below *parent = &below[path->parent + 1], *own = &below[index + 1];
     function->own += path->self;
@@ -89,8 +91,7 @@ static void list_path(struct mcx_gprof_view *view, size_t index)
     struct mcx_gprof_function *function = &view->functions[path->function];
     if (!function->busiest_path || path->calls >= paths[function->busiest_path - 1].calls)
         function->busiest_path = (uint32_t)index + 1;
-    if (shows(view, view->profile->functions[path->function].module,
-              function_of(view, path->parent)))
+    if (shows(view, function->module, function_of(view, path->parent)))
         return;
     function->placed_calls += path->calls;
     push(&function->first_hidden_path, &view->next_paths[index], index);
@@ -99,7 +100,7 @@ static void list_path(struct mcx_gprof_view *view, size_t index)
 static void list_arc(struct mcx_gprof_view *view, size_t index)
 {
     const struct mcx_arc_row *arc = &view->profile->arcs[index];
-    const uint64_t module = view->profile->functions[arc->callee].module;
+    const uint64_t module = view->functions[arc->callee].module;
     if (!shows(view, module, arc->caller))
         view->functions[arc->callee].hidden_calls += arc->calls;
     if (shows(view, module, arc->callee))
@@ -132,15 +133,23 @@ bool mcx_gprof_view_open(struct mcx_gprof_view *view, const struct mcx_profile *
         return false;
     view->next_paths = view->next_arcs + profile->arc_count;
     view->next_samples = view->next_paths + profile->path_count;
-    for (size_t i = profile->function_count; i-- > 0; mcx_steps(1))
-        push(&view->modules[profile->functions[i].module].first_function, &view->functions[i].next,
-             i);
+    for (size_t i = profile->function_count; i-- > 0; mcx_steps(1)) {
+        struct mcx_gprof_function *function = &view->functions[i];
+        function->module = (uint32_t)profile->functions[i].module;
+        function->has_host = hosts[i].address;
+        push(&view->modules[function->module].first_function, &function->next, i);
+    }
     for (size_t i = profile->path_count; i-- > 0; mcx_steps(1)) {
+        if (i >= MCX_AHEAD)
+            __builtin_prefetch(&view->functions[profile->paths[i - MCX_AHEAD].function]);
         add_cost(view, below, i);
         list_path(view, i);
     }
-    for (size_t i = profile->arc_count; i-- > 0; mcx_steps(1))
+    for (size_t i = profile->arc_count; i-- > 0; mcx_steps(1)) {
+        if (i >= MCX_AHEAD)
+            __builtin_prefetch(&view->functions[profile->arcs[i - MCX_AHEAD].callee]);
         list_arc(view, i);
+    }
     for (size_t i = samples; i-- > 0; mcx_steps(1))
         list_sample(view, i);
     view->outside = profile->run.outside + below[0].unnamed;
@@ -217,6 +226,8 @@ static void write_arc(const struct file *file, const struct mcx_arc_row *arc)
 {
     const struct mcx_gprof_view *view = file->view;
     struct mcx_gprof_function *callee = &view->functions[arc->callee];
+    if (arc + MCX_AHEAD < view->profile->arcs + view->profile->arc_count)
+        __builtin_prefetch(&view->hosts[arc[MCX_AHEAD].callee]);
     if (shows(view, file->module, arc->caller)) {
         write_calls(file, arc->caller, arc->address, arc->callee, arc->calls);
     } else if (callee->hidden_calls > callee->placed_calls) {

@@ -11,6 +11,7 @@ struct search {
     struct mcx_hosting *hosting;
     const struct mcx_elf_symbols *table;
     struct mcx_gprof_memory memory;
+    unsigned shift; // of an offset from the first function, to give its bucket
 };
 
 struct word {
@@ -28,15 +29,36 @@ static void visit_symbols(struct search *search, visitor *visit)
         // Global symbols that the linker has made local follow a file with no name.
         if (symbol.type == STT_FILE)
             file = symbol.name[0] ? ++files : 0;
-        else if (symbol.address && symbol.name[0] && symbol.type != STT_TLS)
+        else if (symbol.address && symbol.type != STT_TLS)
             visit(search, &symbol, symbol.binding == STB_LOCAL ? file : 0);
     }
 }
 
-static size_t first_function_from(const struct mcx_hosting *hosting, uint64_t address)
+// Until they are needed for names, the buckets say where each stretch of addresses ends.
+static void index_addresses(struct search *search)
 {
-    size_t low = 0;
-    for (size_t high = hosting->count; low < high;) {
+    const struct mcx_hosting *hosting = search->hosting;
+    const struct mcx_function_row *functions = hosting->functions;
+    const size_t count = hosting->count;
+    while (count && (functions[count - 1].address - functions[0].address) >> search->shift >= count)
+        search->shift++;
+    for (size_t i = 0, end = 0; i < count; i++, mcx_steps(1)) {
+        while (end < count && (functions[end].address - functions[0].address) >> search->shift <= i)
+            end++;
+        hosting->buckets[i] = (uint32_t)end;
+    }
+}
+
+static size_t first_function_from(const struct search *search, uint64_t address)
+{
+    const struct mcx_hosting *hosting = search->hosting;
+    if (!hosting->count || address <= hosting->functions[0].address)
+        return 0;
+    const uint64_t bucket = (address - hosting->functions[0].address) >> search->shift;
+    if (bucket >= hosting->count)
+        return hosting->count;
+    size_t low = bucket ? hosting->buckets[bucket - 1] : 0;
+    for (size_t high = hosting->buckets[bucket]; low < high;) {
         const size_t middle = low + (high - low) / 2;
         if (hosting->functions[middle].address < address)
             low = middle + 1;
@@ -49,6 +71,8 @@ static size_t first_function_from(const struct mcx_hosting *hosting, uint64_t ad
 // A label may outrank a function in gprof's eyes, but it is no name for one.
 static unsigned rank_as_name(struct search *search, const struct mcx_elf_symbol *symbol)
 {
+    if (!symbol->name[0])
+        return 0;
     const unsigned rank = mcx_gprof_rank(search->table, symbol, &search->memory);
     if (rank)
         return RANK_KEPT * (1U + (symbol->type == STT_FUNC)) + rank;
@@ -65,7 +89,7 @@ static void offer_as_name(struct search *search, const struct mcx_elf_symbol *sy
         rank_as_name(search, symbol) > RANK_KEPT)
         hosting->lowest_symbol = symbol->address;
     const uint64_t size = symbol->size ? symbol->size : 1;
-    for (size_t i = first_function_from(hosting, symbol->address);
+    for (size_t i = first_function_from(search, symbol->address);
          i < hosting->count && hosting->functions[i].address - symbol->address < size; i++) {
         const unsigned rank = rank_as_name(search, symbol);
         if (rank > hosting->namings[i].rank)
@@ -168,7 +192,7 @@ static void offer_as_host(struct search *search, const struct mcx_elf_symbol *sy
 {
     const struct mcx_hosting *hosting = search->hosting;
     const struct word stem = stem_of(symbol->name);
-    if (symbol->type != STT_FUNC)
+    if (symbol->type != STT_FUNC || !symbol->name[0])
         return;
     for (uint32_t i = *bucket_of(hosting, stem); i; i = hosting->namings[i - 1].next) {
         struct mcx_naming *naming = &hosting->namings[i - 1];
@@ -224,8 +248,12 @@ void mcx_hosts_find(struct mcx_hosting *hosting, const struct mcx_elf_symbols *t
 {
     struct search search = {.hosting = hosting, .table = table};
     bool seeking = false;
-    if (table)
+    if (table) {
+        index_addresses(&search);
         visit_symbols(&search, offer_as_name);
+        for (size_t i = 0; i < hosting->count; i++)
+            hosting->buckets[i] = 0;
+    }
     for (size_t i = 0; i < hosting->count; i++, mcx_steps(1)) {
         const struct mcx_naming *naming = &hosting->namings[i];
         if (naming->rank > RANK_KEPT)

@@ -8,6 +8,9 @@ extern struct mcx_pace {
     long steps;
 } mcx_pace __attribute__((visibility("hidden")));
 
+// How many items ahead a loop asks for memory that it will read out of order.
+enum { MCX_AHEAD = 12 };
+
 // A step is up to about 100 ns of work.
 static inline void mcx_steps(long count)
 {

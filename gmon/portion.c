@@ -2,15 +2,9 @@
 
 #include <stdbool.h>
 
-uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator)
+// Long multiplication by the numerator's bits, with the product kept as quotient and remainder.
+uint64_t mcx_scale_wide(uint64_t amount, uint64_t numerator, uint64_t denominator)
 {
-    uint64_t product;
-    if (denominator == 0)
-        return 0;
-    if (!__builtin_mul_overflow(amount, numerator, &product))
-        return product / denominator;
-
-    // Long multiplication by the numerator's bits, with the product kept as quotient and remainder.
     uint64_t whole = amount / denominator;
     uint64_t part = amount % denominator;
     uint64_t quotient = 0;
@@ -33,7 +27,8 @@ uint64_t mcx_deal(struct mcx_dealer *dealer, uint64_t weight)
     weight = weight < dealer->weight ? weight : dealer->weight;
     if (!weight)
         return 0;
-    uint64_t part = mcx_scale(dealer->amount, weight, dealer->weight);
+    uint64_t part = weight == dealer->weight ? dealer->amount
+                                             : mcx_scale(dealer->amount, weight, dealer->weight);
     dealer->amount -= part;
     dealer->weight -= weight;
     return part;

@@ -4,9 +4,19 @@
 
 #include <stdint.h>
 
+uint64_t mcx_scale_wide(uint64_t amount, uint64_t numerator, uint64_t denominator);
+
 // amount * numerator / denominator, rounded down, with no overflow on the way. 0 if the
 // denominator is.
-uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator);
+static inline uint64_t mcx_scale(uint64_t amount, uint64_t numerator, uint64_t denominator)
+{
+    uint64_t product;
+    if (denominator == 0)
+        return 0;
+    return __builtin_mul_overflow(amount, numerator, &product)
+               ? mcx_scale_wide(amount, numerator, denominator)
+               : product / denominator;
+}
 
 // Deals an amount out in proportion to weights, so that the parts add up exactly.
 struct mcx_dealer {

@@ -86,6 +86,11 @@ void mcx_arena_lend(struct mcx_arena *arena, void *memory, size_t size)
     *arena->spare = (struct mcx_chunk){NULL, size, sizeof(struct mcx_chunk)};
 }
 
+bool mcx_arena_has_used_spare(const struct mcx_arena *arena)
+{
+    return arena->spare && arena->spare->used > sizeof *arena->spare;
+}
+
 void mcx_arena_release(struct mcx_arena arena)
 {
     for (struct mcx_chunk *chunk = arena.newest, *older; chunk; chunk = older) {

@@ -35,6 +35,8 @@ char *mcx_arena_copy(struct mcx_arena *arena, const char *text, size_t length);
 // Gives an arena its spare memory, which was zero before any arena had it.
 void mcx_arena_lend(struct mcx_arena *arena, void *memory, size_t size);
 
+bool mcx_arena_has_used_spare(const struct mcx_arena *arena);
+
 void mcx_arena_release(struct mcx_arena arena);
 
 // A fork takes time for each page that is in use, unless the child is to find it zeroed. This asks

@@ -16,9 +16,11 @@ enum {
     MS = 1000000,
     PERIOD_NS = 1000 * MS,
     LATEST_FIRST_NS = 1800 * MS,
+    LONGEST_PERIOD_MS = 4000, // unless they would then take over 3% of the CPU time
+    LEAST_CPU_PER_COST = 33,
     PULSE_NS = 40 * MS,
     BETWEEN_SLICES_NS = 3 * MS,
-    CPU_PER_COST = 125,  // so that they take under 1% of the CPU time,
+    CPU_PER_COST = 110,  // so that they take under 1% of the CPU time,
     WALL_PER_COST = 500, // or of a process that is mostly idle, 0.2% of one CPU
     FREE_AFTER_CALLS = 8,
     // The bounds on a blocked thread's patience are not round, so that its alarm does not go off
@@ -71,7 +73,9 @@ static bool is_due(bool after_call)
     // The first few come early, for a short run that leaves unseen.
     if (since >= PERIOD_NS ? earned || cost <= since / WALL_PER_COST : earned && since >= age / 2)
         return true;
-    return !mcx_history->checkpoints && age >= LATEST_FIRST_NS;
+    if (!mcx_history->checkpoints)
+        return age >= LATEST_FIRST_NS;
+    return since / MS >= LONGEST_PERIOD_MS && cost <= cpu / LEAST_CPU_PER_COST;
 }
 
 static void write_slice(void *unused)

@@ -8,8 +8,6 @@ struct mcx_calls {
     const struct mcx_path *caller;
     const struct mcx_path *path;
     const struct mcx_path *timed_path; // whose ticks they were made in
-    const struct mcx_module *module;   // that has the hook
-    uintptr_t from;                    // or 0
     uint64_t timed;
     uint64_t counted;
 };
@@ -17,7 +15,8 @@ struct mcx_calls {
 struct mcx_call_list {
     const struct mcx_view *view;
     size_t length;
-    uint64_t *counted; // by link
+    uint64_t *counted;            // by link
+    struct mcx_arc_share *shares; // by arc
 };
 
 // An arc's count is exact. Which links those calls took is known only from a few of them, so this
@@ -27,5 +26,13 @@ bool mcx_call_list_open(struct mcx_call_list *list, const struct mcx_view *view,
 
 // False if there are none at that index.
 bool mcx_calls_at(const struct mcx_call_list *list, size_t index, struct mcx_calls *calls);
+
+struct mcx_call_source {
+    const struct mcx_module *module; // that has the hook
+    uintptr_t from;                  // or 0
+};
+
+// For an index that has calls.
+struct mcx_call_source mcx_calls_source(const struct mcx_call_list *list, size_t index);
 
 #endif

@@ -27,6 +27,9 @@ struct mcx_view mcx_view_of(const struct mcx_thread *thread)
 const struct mcx_path *mcx_view_path(const struct mcx_view *view, uint32_t number)
 {
     mcx_steps(1);
+    if (number + MCX_AHEAD < view->paths)
+        mcx_prefetch_path(mcx_path_numbered(view->records, number + MCX_AHEAD),
+                          mcx_path_numbered(view->records, number + MCX_AHEAD / 2));
     const struct mcx_path *path = mcx_path_numbered(view->records, number);
     return MCX_LOAD(path->activity) ? path : NULL;
 }

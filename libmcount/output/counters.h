@@ -50,6 +50,16 @@ static inline bool mcx_view_has(const struct mcx_view *view, const struct mcx_pa
     return path && path->number < view->paths;
 }
 
+// Asks for what two paths lead to, which a loop will come to later and sooner. Either may be NULL.
+static inline void mcx_prefetch_path(const struct mcx_path *later, const struct mcx_path *sooner)
+{
+    const struct mcx_activity *activity = sooner ? MCX_LOAD(sooner->activity) : NULL;
+    if (later)
+        __builtin_prefetch(later->activity);
+    if (activity)
+        __builtin_prefetch(&activity->function->number);
+}
+
 // A finished record, or NULL.
 const struct mcx_path *mcx_view_path(const struct mcx_view *view, uint32_t number);
 const struct mcx_sample *mcx_view_sample(const struct mcx_view *view, uint32_t number);

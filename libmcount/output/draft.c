@@ -9,16 +9,16 @@ uint64_t mcx_draft_string(struct mcx_draft *draft, const char *text)
     size_t size = mcx_length(text) + 1;
     if (size > draft->string_capacity - profile->string_bytes) {
         size_t capacity = 4 * (draft->string_capacity + size);
-        char *strings = mcx_arena_take(&draft->arena, capacity);
+        char *strings = mcx_arena_take(draft->lasting, capacity);
         if (!strings)
             return 0;
         for (size_t at = 0; at < profile->string_bytes; at += PIECE, mcx_steps(PIECE / 64))
-            mcx_copy(strings + at, profile->strings + at,
-                     (size_t)mcx_min(PIECE, profile->string_bytes - at));
+            __builtin_memcpy(strings + at, profile->strings + at,
+                             (size_t)mcx_min(PIECE, profile->string_bytes - at));
         profile->strings = strings;
         draft->string_capacity = capacity;
     }
-    mcx_copy(profile->strings + profile->string_bytes, text, size);
+    __builtin_memcpy(profile->strings + profile->string_bytes, text, size);
     profile->string_bytes += size;
     mcx_steps(1);
     return profile->string_bytes - size;

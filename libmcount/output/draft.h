@@ -19,6 +19,7 @@ struct mcx_origin {
 // Functions are in order of module and address.
 struct mcx_draft {
     struct mcx_arena arena;
+    struct mcx_arena *lasting; // for the strings, and for what the next write may use again
     struct mcx_profile profile;
     size_t string_capacity;
 
@@ -32,6 +33,7 @@ struct mcx_draft {
     struct mcx_host *hosts;  // by function row
     uint32_t *function_rows; // by function number: plus one
     uint32_t function_limit;
+    bool hosts_follow_paths; // some function's host depends on who has called it
 };
 
 // Adds a string to the model. Gives the empty string if memory ran out.

@@ -48,7 +48,8 @@ static void add_spreads(const struct job *job)
             mcx_steps(1);
             if (thread->extremes.paused || !MCX_LOAD(activity->function))
                 continue;
-            for (unsigned i = 0; i < MCX_QUICK_BUCKETS; i++)
+            // A function's first timed call is always its longest so far.
+            for (unsigned i = 0; activity->longest && i < MCX_QUICK_BUCKETS; i++)
                 if (activity->quick_buckets[i])
                     add_bucket(job, activity, i + MCX_FIRST_QUICK_BUCKET,
                                activity->quick_buckets[i]);

@@ -6,6 +6,7 @@
 #include "gmon/text.h"
 #include "libmcount/base/options.h"
 #include "libmcount/output/claim.h"
+#include "libmcount/output/slices.h"
 
 enum { BUFFER_SIZE = 64 << 10 };
 
@@ -147,6 +148,19 @@ static int write_temporary(struct file *file, int descriptor)
     return fill(file, descriptor);
 }
 
+// ext4 writes a file out as it is renamed over another, which takes milliseconds. It does not if
+// the two change places.
+static int replace(const struct file *file)
+{
+    enum { EXCHANGE = 2 };
+    struct mcx_file_status old;
+    if (!mcx_sys_status(AT_FDCWD, file->name, &old) || !S_ISREG(old.mode) ||
+        MCX_SYS(renameat2, AT_FDCWD, file->temporary, AT_FDCWD, file->name, EXCHANGE) != 0)
+        return -mcx_sys_rename(file->temporary, file->name);
+    MCX_SYS(unlinkat, AT_FDCWD, file->temporary, 0);
+    return 0;
+}
+
 // Another run may have taken the temporary file for a killed one's, and put its own there.
 static int publish(struct file *file)
 {
@@ -154,7 +168,7 @@ static int publish(struct file *file)
         file->drafted = false;
         return note_failure(file, EAGAIN);
     }
-    const int error = -mcx_sys_rename(file->temporary, file->name);
+    const int error = replace(file);
     file->drafted = error != 0;
     return note_failure(file, error);
 }
@@ -186,6 +200,9 @@ static int write_by_renaming(enum mcx_directory directory)
         if (!has_file(module))
             continue;
         error = write_temporary(&job.module, create_temporary(&job.module, module));
+        // Freeing a large old file takes as long as a slice.
+        if (module == 0)
+            mcx_slices_start_anew();
         if (!error && module == 0)
             error = publish(&job.companion);
         if (!error)

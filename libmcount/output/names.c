@@ -29,16 +29,19 @@ bool mcx_name_functions(struct mcx_draft *draft, struct mcx_origin *origin)
     struct mcx_hosting hosting = {.functions = functions,
                                   .count = origin->end_function - first,
                                   .hosts = draft->hosts + first};
-    if (!MCX_NEW_ARRAY(&draft->arena, hosting.namings, hosting.count) ||
+    if (!MCX_NEW_FULL_ARRAY(&draft->arena, hosting.namings, hosting.count) ||
         !MCX_NEW_ARRAY(&draft->arena, hosting.buckets, hosting.count))
         return false;
 
     struct mcx_symbol_table table;
     const bool found = mcx_symbol_table_open(origin->module, &table);
     mcx_hosts_find(&hosting, found ? &table.symbols : NULL, table.full);
+    draft->hosts_follow_paths |= hosting.needs_paths;
     if (hosting.needs_paths)
         show_paths(draft, &hosting, first);
     for (size_t i = 0; i < hosting.count; i++) {
+        if (i + MCX_AHEAD < hosting.count)
+            __builtin_prefetch(hosting.namings[i + MCX_AHEAD].name);
         if (hosting.namings[i].name) {
             functions[i].name = mcx_draft_string(draft, hosting.namings[i].name);
             functions[i].address = hosting.namings[i].address;

@@ -107,11 +107,16 @@ static void name_made_up(struct mcx_draft *draft, size_t index)
     row->name = mcx_draft_string(draft, waiting ? names[kind] : "(no profiled caller)");
     row->flags |= (waiting ? MCX_FUNCTION_WAITING : MCX_FUNCTION_LIBRARY) |
                   (kind == MCX_BETWEEN_REGIONS ? MCX_FUNCTION_IDLE : 0U);
-    row->slowest_ns = 0;
     // An older anchor has no row for waiting, which is then still not the program's work.
     const uint64_t host =
         draft->origins[0].extra.outside + (module->anchor.end ? MCX_ANCHOR_ROW_SIZE : 0);
     draft->hosts[index] = (struct mcx_host){waiting ? host : 0, 0, MCX_KIN_PIECE};
+}
+
+void mcx_name_made_up(struct mcx_draft *draft)
+{
+    for (size_t i = 0; i < draft->profile.function_count; i++, mcx_steps(1))
+        name_made_up(draft, i);
 }
 
 // Whatever kept it from being seen, a region's code then turns up with no caller.
@@ -137,8 +142,6 @@ bool mcx_add_parallels(struct mcx_draft *draft)
 {
     struct mcx_profile *profile = &draft->profile;
     size_t seats = 0;
-    for (size_t i = 0; i < profile->function_count; i++, mcx_steps(1))
-        name_made_up(draft, i);
     for (size_t i = 0; i < profile->thread_count; i++) {
         seats += draft->tallies[i].view.seats;
         if (i > 0 && !mcx_lost(MCX_LOSS_PARALLEL) && has_orphan(draft, &draft->tallies[i].view))

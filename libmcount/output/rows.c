@@ -30,6 +30,21 @@ static void number_paths(struct mcx_draft *draft, size_t thread)
     }
 }
 
+bool mcx_number_paths(struct mcx_draft *draft)
+{
+    if (!MCX_NEW_ARRAY(&draft->arena, draft->path_rows, draft->profile.thread_count))
+        return false;
+    for (size_t row = 0; row < draft->profile.thread_count; row++) {
+        struct mcx_tally *tally = &draft->tallies[row];
+        if (!MCX_NEW_FULL_ARRAY(&draft->arena, draft->path_rows[row], tally->view.paths) ||
+            (mcx_options->metric == MCX_METRIC_CPU && !mcx_tally_waits(tally, &draft->arena)))
+            return false;
+        mcx_settle_seats(tally);
+        number_paths(draft, row);
+    }
+    return true;
+}
+
 static uint64_t widen(uint32_t row)
 {
     return row == MCX_NO_ROW ? MCX_NONE : row;
@@ -167,19 +182,12 @@ bool mcx_add_threads(struct mcx_draft *draft, bool ended)
         regions += draft->tallies[row].view.regions;
     }
     if (!MCX_NEW_ARRAY(arena, profile->threads, profile->thread_count) ||
-        !MCX_NEW_ARRAY(arena, draft->path_rows, profile->thread_count) ||
         !MCX_NEW_ARRAY(arena, profile->samples, samples) ||
         !MCX_NEW_ARRAY(arena, profile->waits, wait_rows) ||
         !MCX_NEW_ARRAY(arena, profile->regions, regions))
         return false;
     for (size_t row = 0; row < profile->thread_count; row++, mcx_steps(100)) {
-        if (!MCX_NEW_FULL_ARRAY(arena, draft->path_rows[row], draft->tallies[row].view.paths))
-            return false;
-        if (waits && !mcx_tally_waits(&draft->tallies[row], arena))
-            return false;
-        mcx_settle_seats(&draft->tallies[row]);
         add_thread(draft, row);
-        number_paths(draft, row);
         add_samples(draft, row);
         add_regions(draft, row, ended);
         if (waits) {

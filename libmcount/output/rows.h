@@ -4,11 +4,13 @@
 
 #include "libmcount/output/draft.h"
 
-// Once the draft has its tallies. `ended` says that the program is over, so open regions will stay
-// so. False if memory ran out.
-bool mcx_add_threads(struct mcx_draft *draft, bool ended);
+// Once the draft has its tallies: settles which paths get a row, and which row. All of these return
+// false if memory ran out.
+bool mcx_number_paths(struct mcx_draft *draft);
 
-// Fills in the paths, once the functions have their rows. False if memory ran out.
+// Once the functions have their rows. `ended` says that the program is over, so open regions will
+// stay so.
+bool mcx_add_threads(struct mcx_draft *draft, bool ended);
 bool mcx_add_paths(struct mcx_draft *draft);
 
 #endif

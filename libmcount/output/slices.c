@@ -18,7 +18,14 @@ static struct {
     void *lender;     // that of the thread which is running a slice
     uint64_t end;     // of the slice, by the timer
     uint64_t end_cpu; // the same, on the thread's CPU clock
+    bool resumed;     // this slice is not the first
 } job;
+
+static void end_slice(void)
+{
+    job.let_go();
+    mcx_arch_switch_stack(&job.put_aside, job.lender, NULL);
+}
 
 // Other threads count steps too, in code that they share with the writer.
 static void look(void)
@@ -30,10 +37,14 @@ static void look(void)
     // A thread that was put off the CPU would have been held up anyway.
     const uint64_t left = mcx_excess(job.end_cpu, mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID));
     job.end = mcx_timer_read() + mcx_ticks_from_ns(left);
-    if (left)
-        return;
-    job.let_go();
-    mcx_arch_switch_stack(&job.put_aside, job.lender, NULL);
+    if (!left)
+        end_slice();
+}
+
+void mcx_slices_start_anew(void)
+{
+    if (mcx_pace.look && job.resumed)
+        end_slice();
 }
 
 static void start(void)
@@ -52,6 +63,7 @@ static void run(bool starting, bool to_end)
     if (job.stack) {
         job.end = mcx_timer_read() + mcx_ticks_from_ns(SLICE_NS);
         job.end_cpu = cpu + SLICE_NS;
+        job.resumed = !starting;
         mcx_pace = (struct mcx_pace){to_end ? NULL : look, STEPS_PER_LOOK};
         mcx_arch_switch_stack(&job.lender, starting ? job.stack + STACK_SIZE : job.put_aside,
                               starting ? start : NULL);

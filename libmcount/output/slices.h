@@ -12,6 +12,9 @@ bool mcx_slices_are_under_way(void);
 // nothing that the program could notice, so `let_go` is called as each but the last ends.
 void mcx_slices_run(void (*work)(void), void (*let_go)(void));
 
+// For the work, before a long step: ends the slice, if the work has needed more than one already.
+void mcx_slices_start_anew(void);
+
 // Runs any work that is under way to its end.
 void mcx_slices_finish(void);
 

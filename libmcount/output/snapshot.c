@@ -1,12 +1,9 @@
 #include "libmcount/output/snapshot.h"
 
-#include <sys/auxv.h>
-
 #include "libmcount/base/losses.h"
 #include "libmcount/base/options.h"
 #include "libmcount/base/process.h"
 #include "libmcount/base/timer.h"
-#include "libmcount/code/modules.h"
 #include "libmcount/output/arcs.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/output/durations.h"
@@ -126,21 +123,6 @@ static bool take_views(struct mcx_draft *draft)
     return true;
 }
 
-static bool open_modules(struct mcx_draft *draft)
-{
-    struct mcx_arena *arena = &draft->arena;
-    draft->module_limit = mcx_module_count();
-    mcx_draft_string(draft, "");
-    if (!draft->profile.strings || !MCX_NEW_ARRAY(arena, draft->module_rows, draft->module_limit) ||
-        !MCX_NEW_ARRAY(arena, draft->profile.modules, draft->module_limit) ||
-        !MCX_NEW_ARRAY(arena, draft->origins, draft->module_limit))
-        return false;
-    mcx_draft_module(draft, mcx_executable);
-    if (!draft->origins[0].extra.outside)
-        draft->origins[0].extra.outside = getauxval(AT_ENTRY) - mcx_executable->bias;
-    return true;
-}
-
 bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
 {
     struct mcx_run *run = &draft->profile.run;
@@ -156,7 +138,7 @@ bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
     for (size_t i = 0; i < draft->profile.thread_count; i++)
         if (!mcx_tally_take(&draft->tallies[i], &draft->arena))
             return false;
-    if (!open_modules(draft) || !mcx_add_threads(draft, ended) || !mcx_add_functions(draft) ||
+    if (!mcx_number_paths(draft) || !mcx_add_functions(draft) || !mcx_add_threads(draft, ended) ||
         !mcx_add_paths(draft) || !mcx_add_parallels(draft) || !mcx_add_arcs(draft) ||
         !mcx_add_durations(draft) ||
         !MCX_NEW_ARRAY(&draft->arena, draft->profile.losses, MCX_LOSS_KINDS))

@@ -29,11 +29,24 @@ void mcx_thread_enlist(struct mcx_thread *thread)
     while (!MCX_SWAP_IF(threads, identity->older, thread));
 }
 
+// A thread that has been joined may take the kernel a moment more to forget. That is worth waiting
+// for, if a state like its own would be large.
+static bool has_gone(const struct mcx_thread *thread, enum mcx_stage stage)
+{
+    const struct mcx_timespec moment = {0, 100000};
+    int waits =
+        stage == MCX_THREAD_ENDING && thread->records.paths.pool.count > KEPT_PATHS ? 20 : 0;
+    for (; MCX_SYS(tgkill, mcx_process_id(), thread->identity.tid, 0) != -ESRCH; waits--)
+        if (!waits || MCX_LOAD(thread->identity.stage) != stage ||
+            MCX_SYS(clock_nanosleep, CLOCK_MONOTONIC, 0, &moment, NULL) != 0)
+            return false;
+    return true;
+}
+
 static bool claim(struct mcx_thread *thread, enum mcx_stage stage)
 {
     struct mcx_identity *identity = MCX_OWN(thread, identity);
-    return MCX_LOAD(identity->stage) == stage &&
-           (!identity->tid || MCX_SYS(tgkill, mcx_process_id(), identity->tid, 0) == -ESRCH) &&
+    return MCX_LOAD(identity->stage) == stage && (!identity->tid || has_gone(thread, stage)) &&
            MCX_SWAP_IF(identity->stage, stage, MCX_THREAD_CLAIMED);
 }
 

@@ -13,6 +13,7 @@ from markdown import Report
 from settings import Settings, parse_settings, tool
 from table_big import print_big
 from table_calls import print_calls
+from table_checkpoints import print_checkpoints
 from table_fork import print_fork
 from table_gate import print_gate
 from table_inclusive import print_inclusive
@@ -30,6 +31,7 @@ PRINTERS = {
     "inclusive": print_inclusive,
     "big": print_big,
     "fork": print_fork,
+    "checkpoints": print_checkpoints,
     "openmp": print_openmp,
     "noise": print_noise,
     "gate": print_gate,
