@@ -1,5 +1,7 @@
 #include "libmcount/track/clock.h"
 
+#include <sys/resource.h>
+
 #include "libmcount/base/options.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
@@ -67,12 +69,24 @@ void mcx_clock_close(struct mcx_thread *thread)
     clock->checked_at = clock->last;
 }
 
+MCX_NOINLINE bool mcx_has_blocked(uint32_t *blockings)
+{
+    enum { FIELDS = 18, VOLUNTARY_SWITCHES = 16 };
+    long usage[FIELDS] = {0};
+    const uint32_t before = *blockings;
+    MCX_SYS(getrusage, RUSAGE_THREAD, usage);
+    *blockings = (uint32_t)usage[VOLUNTARY_SWITCHES];
+    return *blockings != before;
+}
+
 static void adapt_limit(struct mcx_clock *clock, uint64_t elapsed, uint64_t gap, uint64_t missing)
 {
     const uint64_t lowest = mcx_ticks_from_ns(LOWEST_LIMIT_NS);
     const uint64_t limit = clock->gap_limit;
-    // Could the thread have been away during one of the gaps that were not checked?
-    if (missing > lowest + elapsed / 256 && mcx_excess(elapsed, gap) > lowest)
+    // Could the thread have been away during one of the gaps that were not checked? One that has
+    // only been put off the CPU was away for one long spell.
+    if (missing > lowest + elapsed / 256 && mcx_excess(elapsed, gap) > lowest &&
+        (missing > gap || mcx_has_blocked(&clock->blockings)))
         set_limit(clock, lowest);
     else
         set_limit(clock, mcx_min(limit + limit / 8 + 1, mcx_ticks_from_ns(HIGHEST_LIMIT_NS)));

@@ -38,6 +38,10 @@ MCX_INLINE bool mcx_clock_charge_quickly(struct mcx_thread *thread, uint64_t *ti
     return true;
 }
 
+// Whether the calling thread has blocked, as against being put off the CPU, since the last call
+// with this count.
+bool mcx_has_blocked(uint32_t *blockings);
+
 // Sends every timed hook to the slow path, or stops doing so.
 void mcx_clock_hold(struct mcx_thread *thread, bool held);
 

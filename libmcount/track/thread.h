@@ -21,6 +21,7 @@ struct mcx_clock {
     uint64_t checked_at;  // by the timer
     uint64_t checked_cpu; // the CPU clock at that moment
     uint64_t cpu_ns;      // up to that moment
+    uint32_t blockings;   // for mcx_has_blocked
     bool held;            // every gap takes the slow path
 } MCX_ALIGNED;
 
@@ -121,7 +122,7 @@ struct mcx_waiting {
     struct mcx_path *path;  // that made the call, once that is known
     uint64_t called_at;     // by the timer
     uint64_t counted_call;  // the same, for the last that was seen to wait
-    uint64_t blockings;     // as the kernel last counted them
+    uint32_t blockings;     // for mcx_has_blocked
     uint64_t ready_ns;      // of the threads that have ended, less the present one's at its start
     uint64_t waited_before; // the clock's, at that start
     bool ready_unknown;
@@ -129,8 +130,8 @@ struct mcx_waiting {
 
     // While counted functions are timed again, to find which of them blocks.
     struct mcx_wait *doubted;
-    uint64_t inquiry_start; // the thread's own time
-    uint64_t inquiry_ticks; // in all
+    uint64_t inquiry_start, inquiry_end; // by the thread's own time
+    uint64_t inquiry_ticks;              // in all
 } MCX_ALIGNED;
 
 // Counted calls that samples have found running, outermost first.

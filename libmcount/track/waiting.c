@@ -1,7 +1,5 @@
 #include "libmcount/track/waiting.h"
 
-#include <sys/resource.h>
-
 #include "gmon/text.h"
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
@@ -20,6 +18,7 @@ enum {
     ENOUGH_CATCHES = 3,
     FIRST_ALLOWANCE_NS = 200 * MS, // for inquiries, and after that
     AGE_PER_ALLOWANCE = 100,       // this small a part of the run
+    INQUIRY_PER_DOUBT = 8,         // but no more than so many times the waiting that is in doubt
 };
 
 // Each frame is noted once, at the first wait that it sees.
@@ -41,17 +40,6 @@ static void note_frames(const struct mcx_thread *thread)
     }
 }
 
-// As against having been put off the CPU.
-static MCX_NOINLINE bool has_blocked(struct mcx_waiting *waiting)
-{
-    enum { FIELDS = 18, VOLUNTARY_SWITCHES = 16 };
-    long usage[FIELDS] = {0};
-    const uint64_t before = waiting->blockings;
-    MCX_SYS(getrusage, RUSAGE_THREAD, usage);
-    waiting->blockings = (uint64_t)usage[VOLUNTARY_SWITCHES];
-    return waiting->blockings != before;
-}
-
 static void end_inquiry(struct mcx_thread *thread)
 {
     struct mcx_waiting *waiting = MCX_OWN(thread, waiting);
@@ -61,8 +49,7 @@ static void end_inquiry(struct mcx_thread *thread)
 
 bool mcx_waiting_is_inquiring(struct mcx_thread *thread)
 {
-    if (thread->waiting.doubted && mcx_clock_own_time(thread) - thread->waiting.inquiry_start >
-                                       mcx_ticks_from_ns(LONGEST_INQUIRY_NS))
+    if (thread->waiting.doubted && mcx_clock_own_time(thread) > thread->waiting.inquiry_end)
         end_inquiry(thread);
     return thread->waiting.doubted;
 }
@@ -71,13 +58,16 @@ static void inquire_if_worthwhile(struct mcx_thread *thread, struct mcx_wait *do
 {
     struct mcx_waiting *waiting = MCX_OWN(thread, waiting);
     const uint64_t allowance =
-        mcx_ticks_from_ns(FIRST_ALLOWANCE_NS) +
-        mcx_excess(thread->clock.last, mcx_recording->origin) / AGE_PER_ALLOWANCE;
+        mcx_min(mcx_ticks_from_ns(FIRST_ALLOWANCE_NS) +
+                    mcx_excess(thread->clock.last, mcx_recording->origin) / AGE_PER_ALLOWANCE,
+                INQUIRY_PER_DOUBT * doubted->ticks);
     if (doubted->count < 2 || doubted->ticks < mcx_ticks_from_ns(ENOUGH_TO_INQUIRE_NS) ||
         doubted->catches >= ENOUGH_CATCHES || waiting->inquiry_ticks >= allowance ||
         mcx_waiting_is_inquiring(thread))
         return;
     waiting->inquiry_start = mcx_clock_own_time(thread);
+    waiting->inquiry_end = waiting->inquiry_start + mcx_min(allowance - waiting->inquiry_ticks,
+                                                            mcx_ticks_from_ns(LONGEST_INQUIRY_NS));
     waiting->doubted = doubted;
     MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool)
         mcx_activity_recall(activity);
@@ -102,7 +92,7 @@ static void give_unnamed(struct mcx_thread *thread, struct mcx_path *path, uint6
 {
     const bool blocked = (path->activity->shared || thread->waiting.doubted) &&
                          ticks >= mcx_ticks_from_ns(LEAST_DOUBTED_NS) &&
-                         has_blocked(MCX_OWN(thread, waiting));
+                         mcx_has_blocked(&MCX_OWN(thread, waiting)->blockings);
     if (blocked && catch (thread, path, ticks))
         return;
     if (!blocked || !path->activity->shared) {
@@ -149,7 +139,7 @@ void mcx_waiting_give(struct mcx_thread *thread)
         give_unnamed(thread, timed_path, ticks - in_call);
     // That blocking is accounted for.
     if (in_call && timed_path->activity->shared && in_call >= mcx_ticks_from_ns(LEAST_DOUBTED_NS))
-        has_blocked(waiting);
+        mcx_has_blocked(&waiting->blockings);
 }
 
 void mcx_waiting_give_own(struct mcx_thread *thread, uint64_t ticks)
@@ -157,7 +147,8 @@ void mcx_waiting_give_own(struct mcx_thread *thread, uint64_t ticks)
     struct mcx_waiting *waiting = MCX_OWN(thread, waiting);
     const uint64_t given = waiting->given;
     // A signal handler may have given it meanwhile.
-    if (waiting->held || thread->clock.waited - given < ticks || !has_blocked(waiting))
+    if (waiting->held || thread->clock.waited - given < ticks ||
+        !mcx_has_blocked(&waiting->blockings))
         return;
     note_frames(thread);
     if (MCX_SWAP_IF(waiting->given, given, given + ticks))
@@ -187,7 +178,7 @@ void mcx_waiting_begin(struct mcx_thread *thread)
     // Any other thread is new, and has had no time to wait.
     if (thread->identity.tid != mcx_process_id() || mcx_process_was_forked())
         return;
-    has_blocked(waiting);
+    mcx_has_blocked(&waiting->blockings);
     if (read_ready_ns(thread, &ns))
         waiting->ready_ns -= ns;
 }
