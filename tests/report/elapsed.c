@@ -97,7 +97,6 @@ KEEP static void tiny_pair(void)
     EFFECT();
 }
 
-// Long enough for a ring, which the kernel may sleep to open.
 KEEP static void busy(void)
 {
     while (thread_ns() < 400000000)
