@@ -68,6 +68,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/track/clock.c libmcount/track/clock.h \
 	libmcount/track/costs.c libmcount/track/costs.h \
 	libmcount/track/creation.c libmcount/track/creation.h \
+	libmcount/track/events.c libmcount/track/events.h \
 	libmcount/track/extremes.c libmcount/track/extremes.h \
 	libmcount/track/guess.c libmcount/track/guess.h \
 	libmcount/track/identity.c libmcount/track/identity.h \
@@ -86,7 +87,6 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/track/waiting.c libmcount/track/waiting.h \
 	libmcount/sampling/alarm.c libmcount/sampling/alarm.h \
 	libmcount/sampling/altstack.c libmcount/sampling/altstack.h \
-	libmcount/sampling/events.c libmcount/sampling/events.h \
 	libmcount/sampling/sampler.c libmcount/sampling/sampler.h \
 	libmcount/sampling/signal.c libmcount/sampling/signal.h \
 	libmcount/sampling/stalls.c libmcount/sampling/stalls.h \
@@ -103,6 +103,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/hooks/personality.c \
 	libmcount/hooks/pg.c libmcount/hooks/pg.h \
 	libmcount/hooks/stubs.inc \
+	libmcount/hooks/timed.c libmcount/hooks/timed.h \
 	libmcount/life/api.c \
 	libmcount/life/checkpoints.c libmcount/life/checkpoints.h \
 	libmcount/life/endings.c libmcount/life/endings.h \
@@ -112,6 +113,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/life/sandbox.c libmcount/life/sandbox.h \
 	libmcount/life/sigaltstack.c libmcount/life/sigaltstack.h \
 	libmcount/life/standins.c libmcount/life/standins.def libmcount/life/standins.h \
+	libmcount/life/polling.c libmcount/life/polling.h \
 	libmcount/life/rests.c libmcount/life/rests.h \
 	libmcount/life/standins_entry.S libmcount/life/standins_jump.c libmcount/life/standins_wait.c \
 	libmcount/life/start.c libmcount/life/start.h \

@@ -21,6 +21,11 @@ struct mcx_registers {
     uintptr_t link; // the register that holds the return address, on CPUs that have one
 };
 
+// The calling convention of the C that a port's -pg hooks call first.
+#ifndef MCX_ARCH_FAST_PATH
+#define MCX_ARCH_FAST_PATH
+#endif
+
 #ifndef MCX_ARCH_CFA
 #define MCX_ARCH_CFA __builtin_dwarf_cfa
 #endif
@@ -132,12 +137,12 @@ bool mcx_arch_checks_return(const uint8_t *code, size_t size);
 // Where the MCX_ARCH_CALL_SIZE bytes before `return_address` go, if they are a direct call; else 0.
 uintptr_t mcx_arch_call_target(const uint8_t *code, uintptr_t return_address);
 
-// One byte that makes a call do nothing, or a jump return. No later instruction moves. Other
+// The change that makes a call do nothing, or a jump return. No later instruction moves. Other
 // CPUs may be running it meanwhile, and see either.
 struct mcx_patch {
     uintptr_t address;
-    uint8_t before;
-    uint8_t after;
+    mcx_code_unit before;
+    mcx_code_unit after;
 };
 
 // For the call that returns to `pc`, if it plainly goes to or through `targets`. False otherwise,
@@ -175,10 +180,6 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
 
 // Has the handler return to that call again, if its arguments are still there.
 void mcx_arch_repeat_call(void *context, long number);
-
-// If the handler would return to a system call that the kernel has set to begin again, has that
-// call fail with EINTR instead.
-void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped);
 
 // What SA_RESTORER wants, in ports that define MCX_ARCH_NEEDS_RESTORER.
 void mcx_arch_signal_return(void);

@@ -159,9 +159,7 @@ bool mcx_sys_peek(void *to, uintptr_t from, size_t size)
 
 uint64_t mcx_sys_block_signals(void)
 {
-    // The kernel kills a process that has blocked the signal for a fault that it makes.
-    uint64_t wanted = ~(mcx_signal_bit(SIGSEGV) | mcx_signal_bit(SIGBUS) | mcx_signal_bit(SIGILL) |
-                        mcx_signal_bit(SIGFPE) | mcx_signal_bit(SIGTRAP) | mcx_signal_bit(SIGSYS));
+    const uint64_t wanted = MCX_DEFERRABLE_SIGNALS;
     uint64_t mask = 0;
     MCX_SYS(rt_sigprocmask, SIG_BLOCK, &wanted, &mask, sizeof mask);
     return mask;

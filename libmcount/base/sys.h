@@ -107,6 +107,14 @@ bool mcx_sys_readable(uintptr_t address);
 // Copies memory that another thread may unmap at any moment. False if any of it is not there.
 bool mcx_sys_peek(void *to, uintptr_t from, size_t size);
 
+// The kernel kills a process that has blocked the signal for a fault that it makes.
+#define MCX_DEFERRABLE_SIGNALS                                                                     \
+    (~(mcx_signal_bit(SIGSEGV) | mcx_signal_bit(SIGBUS) | mcx_signal_bit(SIGILL) |                 \
+       mcx_signal_bit(SIGFPE) | mcx_signal_bit(SIGTRAP) | mcx_signal_bit(SIGSYS)))
+
+// glibc keeps these two from programs, and the sampler borrows them.
+#define MCX_LIBC_SIGNALS (mcx_signal_bit(32) | mcx_signal_bit(33))
+
 // Blocks every signal that can wait, and returns the mask to restore.
 uint64_t mcx_sys_block_signals(void);
 void mcx_sys_restore_signals(uint64_t mask);

@@ -41,6 +41,13 @@ uint64_t mcx_timer_system(void)
     return mcx_sys_clock(CLOCK_MONOTONIC);
 }
 
+uint64_t mcx_timer_of_day(void)
+{
+    struct mcx_timespec time;
+    return vdso_clock && vdso_clock(CLOCK_REALTIME, &time) == 0 ? mcx_nanoseconds(time)
+                                                                : mcx_sys_clock(CLOCK_REALTIME);
+}
+
 // The vDSO starts again at each of the kernel's ticks, so a debugger cannot step through it. Hooks
 // therefore use it only where there is no counter.
 static uint64_t read_vdso(void)

@@ -15,6 +15,9 @@ bool mcx_timer_is_counter(void);
 // Nanoseconds on the system's monotonic clock.
 uint64_t mcx_timer_system(void);
 
+// Nanoseconds since the epoch, with no system call where the vDSO has them. Not for hooks.
+uint64_t mcx_timer_of_day(void);
+
 uint64_t mcx_timer_read(void);
 
 // Measures the rate again if the longer run since start-up makes that worthwhile.

@@ -54,11 +54,11 @@ static void close_memory(int memory)
     MCX_SYS(membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0);
 }
 
-// Any other byte than `before` is a debugger's breakpoint.
-static bool replace(int memory, uintptr_t address, uint8_t before, uint8_t after)
+// Anything other than `before` is a debugger's breakpoint.
+static bool replace(int memory, uintptr_t address, mcx_code_unit before, mcx_code_unit after)
 {
-    return *(const volatile uint8_t *)address == before &&
-           MCX_SYS(pwrite64, memory, &after, 1, address, 0) == 1;
+    return *(const volatile mcx_code_unit *)address == before &&
+           MCX_SYS(pwrite64, memory, &after, sizeof after, address, 0) == sizeof after;
 }
 
 static bool apply(struct mcx_function *function, const struct mcx_patch *patch)
@@ -113,7 +113,7 @@ void mcx_patches_undo(void)
     while (undo_count > 0) {
         const struct undo *undo = MCX_AT(undos, undo, --undo_count);
         struct mcx_function *function = undo->function;
-        if (function->patched || *(const uint8_t *)undo->patch.address == undo->patch.before)
+        if (function->patched || *(const mcx_code_unit *)undo->patch.address == undo->patch.before)
             continue;
         function->patched =
             !replace(memory, undo->patch.address, undo->patch.after, undo->patch.before);

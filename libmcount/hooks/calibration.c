@@ -1,12 +1,14 @@
 #include "libmcount/hooks/calibration.h"
 
 #include "libmcount/base/losses.h"
+#include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/hooks/instrument.h"
 #include "libmcount/hooks/pg.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/costs.h"
 #include "libmcount/track/creation.h"
+#include "libmcount/track/events.h"
 #include "libmcount/track/local.h"
 
 // The median batch has met no interrupt and no cold cache.
@@ -67,6 +69,7 @@ static MCX_NOINLINE void measure(struct mcx_thread *thread, void (*probe)(void),
         for (int call = 0; call < CALLS; call++)
             probe();
         insert_sorted(batches[TOTAL], batch, mcx_timer_read() - start);
+        mcx_clock_charge(thread, &thread->records.root->ticks, false);
         insert_sorted(batches[IN_CALLEE], batch, probe_ticks(&thread->records) - in_callee);
         insert_sorted(batches[IN_CALLER], batch, thread->records.root->ticks - in_caller);
     }
@@ -81,8 +84,8 @@ static struct mcx_costs calibrate(struct mcx_thread *thread, void (*probe)(void)
     measure(thread, probe, 0, timed);
     measure(thread, probe, MCX_MOST_CALLS_LEFT, counted);
     return (struct mcx_costs){mcx_excess(timed[TOTAL], plain[TOTAL]), timed[IN_CALLEE],
-                              mcx_excess(timed[IN_CALLER], plain[TOTAL]),
-                              mcx_excess(counted[TOTAL], plain[TOTAL])};
+                              mcx_excess(timed[IN_CALLER], plain[IN_CALLER]),
+                              mcx_excess(counted[IN_CALLER], plain[IN_CALLER])};
 }
 
 void mcx_calibrate(void)
@@ -95,11 +98,14 @@ void mcx_calibrate(void)
     mcx_local_replace(NULL, thread);
     mcx_clock_open(thread);
     mcx_clock_trust(thread);
+    if (mcx_counting_events())
+        mcx_events_start(thread, 0);
     mcx_costs_set(true, calibrate(thread, instrumented_probe));
 #if MCX_ARCH_HAS_PG
     if (mcx_arch_can_redirect())
         mcx_costs_set(false, calibrate(thread, mcx_pg_probe));
 #endif
+    mcx_events_stop(thread);
     mcx_local_replace(thread, NULL);
     mcx_thread_free(thread);
     mcx_losses_put_back(MCX_LOSS_CALLS, lost);

@@ -2,48 +2,24 @@
 #include "libmcount/hooks/instrument.h"
 
 #include "libmcount/hooks/instrument_slow.h"
+#include "libmcount/hooks/timed.h"
 #include "libmcount/records/calls.h"
-#include "libmcount/records/spread.h"
-#include "libmcount/track/clock.h"
-#include "libmcount/track/local.h"
-#include "libmcount/track/stack.h"
 #include "libmcount/track/trace.h"
 
 MCX_TIMING static bool enter_timed(struct mcx_thread *thread, struct mcx_link *link, uintptr_t slot,
                                    uintptr_t from)
 {
-    struct mcx_frame *top = thread->stack.top;
-    struct mcx_frame *frame = thread->stack.free;
-    struct mcx_path *path = link->path;
-    uint64_t now;
-    if (MCX_UNLIKELY(!frame->next || path->activity->calls_to_review <= 0 ||
-                     !mcx_clock_charge_quickly(thread, &top->timed_path->ticks, &now)))
+    struct mcx_frame *frame = mcx_begin_timed_call(thread, link, slot);
+    if (MCX_UNLIKELY(!frame))
         return false;
-    path->activity->calls_to_review--;
-    mcx_arch_add(&link->timed, 1);
-    mcx_stack_push_quickly(thread, frame, top,
-                           (struct mcx_opening){now, slot, path, path, link->site, from,
-                                                path->activity->instrumented});
+    mcx_frame_fill_site(frame, link->site, from, frame->path->activity->instrumented);
+    mcx_stack_make_top(thread, frame);
     return true;
 }
 
 MCX_TIMING static bool exit_timed(struct mcx_thread *thread, struct mcx_frame *frame)
 {
-    struct mcx_path *path = frame->path;
-    uint64_t now;
-    if (MCX_UNLIKELY(!mcx_clock_charge_quickly(thread, &path->ticks, &now) ||
-                     now - frame->start >= path->activity->notable ||
-                     !mcx_spread_add_quickly(path->activity, (uint32_t)(now - frame->start))))
-        return false;
-    path->activity->elapsed += now - frame->start;
-    path->activity->ended++;
-    mcx_stack_pop_quickly(thread, frame);
-    return true;
-}
-
-MCX_INLINE struct mcx_thread *current_thread(void)
-{
-    return MCX_UNLIKELY(!mcx_locator.local) ? NULL : mcx_local.thread;
+    return mcx_end_timed_call(thread, frame);
 }
 
 // Whether the top frame can be the caller's.
@@ -62,15 +38,16 @@ MCX_INLINE bool enter_counted(struct mcx_thread *thread, struct mcx_frame *top,
         return false;
     link->calls_to_count--;
     mcx_arch_add(&link->counted, 1);
-    mcx_stack_push_quickly(thread, frame, top,
-                           (struct mcx_opening){MCX_NOT_TIMED, slot, link->path, top->timed_path,
-                                                link->site, from, function});
+    mcx_stack_take(thread, frame);
+    mcx_frame_fill(frame, top, MCX_NOT_TIMED, slot, link->path, top->timed_path);
+    mcx_frame_fill_site(frame, link->site, from, function);
+    mcx_stack_make_top(thread, frame);
     return true;
 }
 
 MCX_INLINE bool enter_quickly(uintptr_t function, uintptr_t from, struct mcx_registers caller)
 {
-    struct mcx_thread *thread = current_thread();
+    struct mcx_thread *thread = mcx_thread_quickly();
     if (MCX_UNLIKELY(!thread))
         return false;
     struct mcx_frame *top = thread->stack.top;
@@ -93,7 +70,7 @@ MCX_INLINE void enter(void *function, void *from, struct mcx_registers caller)
 
 MCX_INLINE bool exit_quickly(uintptr_t function)
 {
-    struct mcx_thread *thread = current_thread();
+    struct mcx_thread *thread = mcx_thread_quickly();
     if (MCX_UNLIKELY(!thread))
         return false;
     struct mcx_frame *frame = thread->stack.top;

@@ -18,54 +18,32 @@ TIE(MCX_LOCATOR_LASTING, mcx_locator, lasting);
 #endif
 TIE(MCX_LOCAL_COUNTERS, mcx_local, counters);
 TIE(MCX_LOCAL_THREAD, mcx_local, thread);
+
+#if __has_include("instrument.inc")
 TIE(MCX_TABLE_MASK, mcx_table, mask);
 TIE(MCX_TABLE_SLOTS, mcx_table, slots);
 TIE(MCX_KEY_FIRST, mcx_key, first);
 TIE(MCX_KEY_SECOND, mcx_key, second);
-// The portable back end has no assembly, and its CPU may align these otherwise.
-#if MCX_ARCH_HAS_PG
-TIE(MCX_ARC_RECENT, mcx_arc, recent);
-TIE(MCX_ARC_STUB, mcx_arc, stub);
-TIE(MCX_ARC_QUICK, mcx_arc, quick);
-TIE(MCX_LINK_BASE, mcx_link, base);
+_Static_assert(MCX_BASE_SP == MCX_SLOT_FROM_SP && MCX_BASE_FP == MCX_SLOT_FROM_FP, "MCX_BASE_SP");
 TIE(MCX_LINK_PATH, mcx_link, path);
-TIE(MCX_LINK_TIMED, mcx_link, timed);
-TIE(MCX_LINK_ARC, mcx_link, arc);
-#endif
-TIE(MCX_FUNCTION_RETURN_GAP, mcx_function, manner.gap);
-TIE(MCX_FUNCTION_SIGNING, mcx_function, manner.signing);
-TIE(MCX_ACTIVITY_FUNCTION, mcx_activity, function);
-TIE(MCX_ACTIVITY_NOTABLE, mcx_activity, notable);
-TIE(MCX_ACTIVITY_ELAPSED, mcx_activity, elapsed);
-TIE(MCX_ACTIVITY_ENDED, mcx_activity, ended);
-TIE(MCX_ACTIVITY_CALLS_TO_REVIEW, mcx_activity, calls_to_review);
-TIE(MCX_ACTIVITY_QUICK_BUCKETS, mcx_activity, quick_buckets);
-TIE(MCX_PATH_ACTIVITY, mcx_path, activity);
-TIE(MCX_PATH_TICKS, mcx_path, ticks);
+TIE(MCX_LINK_COUNTED, mcx_link, counted);
+TIE(MCX_LINK_SITE, mcx_link, site);
+TIE(MCX_LINK_SLOT_OFFSET, mcx_link, rule.offset);
+TIE(MCX_LINK_SLOT_BASE, mcx_link, rule.base);
+TIE(MCX_LINK_CALLS_TO_COUNT, mcx_link, calls_to_count);
+TIE(MCX_LINK_OWN_FRAME, mcx_link, own_frame);
 TIE(MCX_FRAME_START, mcx_frame, start);
 TIE(MCX_FRAME_SLOT, mcx_frame, slot);
 TIE(MCX_FRAME_PATH, mcx_frame, path);
 TIE(MCX_FRAME_TIMED_PATH, mcx_frame, timed_path);
 TIE(MCX_FRAME_CALLER, mcx_frame, caller);
 TIE(MCX_FRAME_NEXT, mcx_frame, next);
-TIE(MCX_THREAD_LAST, mcx_thread, clock.last);
-TIE(MCX_THREAD_FAST_LIMIT, mcx_thread, clock.fast_limit);
-TIE(MCX_THREAD_TOP, mcx_thread, stack.top);
-TIE(MCX_THREAD_FREE, mcx_thread, stack.free);
-TIE(MCX_THREAD_LINKS, mcx_thread, records.links.table);
-
-#if MCX_WORD == 8
-TIE(MCX_LINK_CALLS_TO_COUNT, mcx_link, calls_to_count);
-TIE(MCX_LINK_COUNTED, mcx_link, counted);
-TIE(MCX_LINK_SITE, mcx_link, site);
-TIE(MCX_LINK_SLOT_OFFSET, mcx_link, rule.offset);
-TIE(MCX_LINK_SLOT_BASE, mcx_link, rule.base);
-TIE(MCX_LINK_OWN_FRAME, mcx_link, own_frame);
-TIE(MCX_FRAME_INSTRUMENTED, mcx_frame, instrumented);
 TIE(MCX_FRAME_SITE, mcx_frame, site);
 TIE(MCX_FRAME_FROM, mcx_frame, from);
+TIE(MCX_FRAME_INSTRUMENTED, mcx_frame, instrumented);
+TIE(MCX_THREAD_TOP, mcx_thread, stack.top);
+TIE(MCX_THREAD_FREE, mcx_thread, stack.free);
 TIE(MCX_THREAD_JUMPED, mcx_thread, stack.jumped);
 TIE(MCX_THREAD_INSTRUMENTED_LINKS, mcx_thread, records.instrumented_links);
 TIE(MCX_THREAD_HINTS, mcx_thread, records.hints);
-_Static_assert(MCX_BASE_SP == MCX_SLOT_FROM_SP && MCX_BASE_FP == MCX_SLOT_FROM_FP, "MCX_BASE_SP");
 #endif

@@ -95,7 +95,7 @@ static MCX_NOINLINE void record(struct mcx_thread *thread, const struct mcx_arri
         mcx_arch_set_return_address(arrival->site->function->manner, arrival->slot,
                                     mcx_stub_origin() + arc->stub);
     }
-    // The assembly would replace the wrong word of an unusual frame.
+    // The fast path would replace the wrong word of an unusual frame.
     const bool counting = !timed || choice != MCX_TIME;
     arc->quick = !counting && arrival->site->usual;
     const uint64_t calls = mcx_counter_calls(arc->counter) + !timed;

@@ -23,14 +23,13 @@ enum {
     CPU_PER_COST = 110,  // so that they take under 1% of the CPU time,
     WALL_PER_COST = 500, // or of a process that is mostly idle, 0.2% of one CPU
     FREE_AFTER_CALLS = 8,
-    // The bounds on a blocked thread's patience are not round, so that its alarm does not go off
-    // together with one of the program's.
-    LEAST_PATIENCE_NS = 237 * MS,
-    MOST_PATIENCE_MS = 3701,
+    LEAST_PATIENCE_NS = 250 * MS, // of a blocked thread
+    MOST_PATIENCE_MS = 3700,
 };
 
 static uint64_t pulse_ns; // 0 if there are no checkpoints
 static uint64_t size_at_latest_ns;
+static uint64_t began_ticks; // the latest checkpoint, by the timer
 static bool guest;
 
 // What a checkpoint is likely to cost, to go by the number of records.
@@ -81,8 +80,10 @@ static bool is_due(bool after_call)
 static void write_slice(void *unused)
 {
     (void)unused;
-    if (!mcx_slices_are_under_way())
+    if (!mcx_slices_are_under_way()) {
         size_at_latest_ns = size_ns();
+        began_ticks = mcx_timer_read();
+    }
     mcx_dump(MCX_FOR_CHECKPOINT, 0);
     mcx_pulse_set_period(mcx_slices_are_under_way() ? mcx_min(BETWEEN_SLICES_NS, pulse_ns)
                                                     : pulse_ns);
@@ -97,7 +98,7 @@ static void on_pulse(bool after_call)
 
 static bool is_wanted_at_rest(uint64_t blocked_at)
 {
-    return pulse_ns && !has_nothing_new() && mcx_history->latest.began <= blocked_at;
+    return pulse_ns && !has_nothing_new() && (int64_t)(blocked_at - began_ticks) >= 0;
 }
 
 uint64_t mcx_checkpoints_patience_ns(uint64_t blocked_at)

@@ -10,7 +10,7 @@ void mcx_checkpoints_start(void);
 // The host may leave with no word to the runtime, so a plugin's calls are worth one as they end.
 void mcx_checkpoints_follow_calls(void);
 
-// How long a thread that has been blocked since that reading of the monotonic clock is to stay so
+// How long a thread that has been blocked since that reading of the timer is to stay so
 // before it calls the next function. 0 if it need not.
 uint64_t mcx_checkpoints_patience_ns(uint64_t blocked_at);
 

@@ -20,6 +20,7 @@ enum { SIGNALS = 32 };
 
 static unsigned caught;
 static int dying_pid;
+static uint32_t handler_changes = 1;
 
 // The default action as the program last left it, with its flags and mask.
 static struct sigaction defaults[SIGNALS];
@@ -143,10 +144,22 @@ static void catch_again(int number)
         catch_if_default(number);
 }
 
+enum mcx_handlers mcx_program_handlers(void)
+{
+    static uint32_t known; // the answer in the low two bits, and above them the changes by then
+    const uint32_t changes = MCX_LOAD(handler_changes) << 2;
+    uint32_t answer = MCX_LOAD(known);
+    if ((answer & ~3U) != changes)
+        MCX_STORE(known, answer = changes | mcx_signal_survey((uintptr_t)on_fatal_signal));
+    return answer & 3;
+}
+
 int mcx_sigaction(__typeof__(sigaction) *real, int number, const struct sigaction *wanted,
                   struct sigaction *old)
 {
     const int result = real(number, wanted, old);
+    if (wanted)
+        MCX_FETCH_ADD(handler_changes, 1);
     if (result != 0)
         return result;
     if (old && is_ours(old->sa_handler))
@@ -159,6 +172,7 @@ int mcx_sigaction(__typeof__(sigaction) *real, int number, const struct sigactio
 sighandler_t mcx_signal(__typeof__(signal) *real, int number, sighandler_t wanted)
 {
     const sighandler_t old = real(number, wanted);
+    MCX_FETCH_ADD(handler_changes, 1);
     if (wanted == SIG_DFL)
         catch_again(number);
     return is_ours(old) ? SIG_DFL : old;
@@ -180,6 +194,13 @@ LIKE_SIGNAL(bsd_signal)
 LIKE_SIGNAL(sysv_signal)
 LIKE_SIGNAL(__sysv_signal)
 LIKE_SIGNAL(sigset)
+
+MCX_DEFINE_STANDIN(int, siginterrupt, (int number, int interrupt))
+{
+    const int result = MCX_TARGET(siginterrupt)(number, interrupt);
+    MCX_FETCH_ADD(handler_changes, 1);
+    return result;
+}
 
 // The kernel takes away a handler that has SA_RESETHAND, which then often raises its signal again.
 MCX_DEFINE_STANDIN(int, raise, (int number))

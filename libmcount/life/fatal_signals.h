@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "libmcount/base/seccomp.h"
+#include "libmcount/sampling/signal.h"
 
 void mcx_fatal_signals_start(void);
 
@@ -18,6 +19,9 @@ bool mcx_fatal_signals_can_live_with(const struct mcx_filter *filter);
 // For a thread that is about to end the process some other way. If a fatal signal has come first,
 // this waits for it to take effect.
 void mcx_fatal_signals_give_way(void);
+
+// The answer is kept until the program next sets a handler.
+enum mcx_handlers mcx_program_handlers(void);
 
 // libc's sigaction, by a name that no stand-in has.
 extern int mcx_libc_sigaction(int, const struct sigaction *,

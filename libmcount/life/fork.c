@@ -14,6 +14,7 @@
 #include "libmcount/sampling/signal.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/creation.h"
+#include "libmcount/track/events.h"
 #include "libmcount/track/identity.h"
 #include "libmcount/track/trace.h"
 
@@ -59,6 +60,7 @@ static void start_afresh(void)
     struct mcx_thread *parent = mcx_local.thread;
     mcx_output_lock_forked();
     mcx_signal_forked();
+    mcx_events_forked(MCX_SAMPLE_SIGNAL);
     mcx_alarm_forget();
     mcx_threads_forget();
     mcx_losses_forked();

@@ -2,121 +2,155 @@
 
 #include <asm/ioctls.h>
 #include <asm/termbits.h>
+#include <gnu/libc-version.h>
+#include <pthread.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include "libmcount/base/process.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/code/modules.h"
 #include "libmcount/life/checkpoints.h"
+#include "libmcount/life/fatal_signals.h"
 #include "libmcount/sampling/alarm.h"
-#include "libmcount/sampling/signal.h"
 #include "libmcount/track/recovery.h"
 #include "libmcount/track/stack.h"
 #include "libmcount/track/waiting.h"
 
-#define SECOND UINT64_C(1000000000)
-
-// How a call is made again after the alarm. A call that is not listed might stop half done.
-enum kind {
+// How a thread comes to write while it waits. A call that is not listed never does.
+enum way {
     NEVER,
-    SAME,         // with the same arguments, if libc or the kernel has not seen to it
-    DESCRIPTOR,   // the same, but only if its descriptor has no time limit, and waits for one byte
-    MILLISECONDS, // the rest have a time limit, which is cut to what is left
-    MICROSECONDS,
-    SECONDS,
-    TIMESPEC,
+    LOCKING,    // it tries for the mutex with a time limit
+    POLLING,    // it waits in parts: see polling.h
+    ALARM,      // in a signal handler, after which libc goes on with the call
+    RESTARTING, // the same, but the kernel does, so the program's handlers must all let it
+    READING,    // the same, if the descriptor has no time limit, and waits for a single byte
 };
 
-// Arguments are numbered from 1, and 0 is none.
 static const struct manner {
-    uint8_t kind;
-    uint8_t limit;
-    uint8_t remainder; // where a sleep that is interrupted says what is left
-    uint8_t mask;      // of the signals that are blocked meanwhile
-    uint8_t flags;     // those of recv
+    uint8_t way;
+    uint8_t flags; // which argument has those of recv, counting from 1
 } manners[MCX_ENTRIES] = {
-#define CALL(name, ...) [MCX_ENTRY_##name] = {.kind = __VA_ARGS__}
-    CALL(cnd_timedwait, SAME),
-    CALL(cnd_wait, SAME),
-    CALL(flock, SAME),
-    CALL(mq_receive, SAME),
-    CALL(mq_timedreceive, SAME),
-    CALL(msgrcv, SAME),
-    CALL(pause, SAME),
-    CALL(pthread_barrier_wait, SAME),
-    CALL(pthread_cond_clockwait, SAME),
-    CALL(pthread_cond_timedwait, SAME),
-    CALL(pthread_cond_wait, SAME),
-    CALL(pthread_join, SAME),
-    CALL(pthread_mutex_lock, SAME),
-    CALL(pthread_mutex_timedlock, SAME),
-    CALL(pthread_timedjoin_np, SAME),
-    CALL(select, SAME), // which has cut its own limit
-    CALL(sem_clockwait, SAME),
-    CALL(sem_timedwait, SAME),
-    CALL(sem_wait, SAME),
-    CALL(semop, SAME),
-    CALL(sigsuspend, SAME, .mask = 1),
-    CALL(system, SAME),
-    CALL(thrd_join, SAME),
-    CALL(wait, SAME),
-    CALL(wait4, SAME),
-    CALL(waitid, SAME),
-    CALL(waitpid, SAME),
-    CALL(sigwait, SAME, .mask = 1),
-    CALL(sigwaitinfo, SAME, .mask = 1),
-    CALL(accept, DESCRIPTOR),
-    CALL(accept4, DESCRIPTOR),
-    CALL(read, DESCRIPTOR),
-    CALL(__read_chk, DESCRIPTOR),
-    CALL(readv, DESCRIPTOR),
-    CALL(recv, DESCRIPTOR, .flags = 4),
-    CALL(__recv_chk, DESCRIPTOR, .flags = 5),
-    CALL(recvfrom, DESCRIPTOR, .flags = 4),
-    CALL(recvmsg, DESCRIPTOR, .flags = 3),
-    CALL(epoll_pwait, MILLISECONDS, .limit = 4, .mask = 5),
-    CALL(epoll_wait, MILLISECONDS, .limit = 4),
-    CALL(poll, MILLISECONDS, .limit = 3),
-    CALL(__poll_chk, MILLISECONDS, .limit = 3),
-    CALL(usleep, MICROSECONDS, .limit = 1),
-    CALL(sleep, SECONDS, .limit = 1),
-    CALL(clock_nanosleep, TIMESPEC, .limit = 3, .remainder = 4),
-    CALL(epoll_pwait2, TIMESPEC, .limit = 4, .mask = 5),
-    CALL(nanosleep, TIMESPEC, .limit = 1, .remainder = 2),
-    CALL(ppoll, TIMESPEC, .limit = 3, .mask = 4),
-    CALL(__ppoll_chk, TIMESPEC, .limit = 3, .mask = 4),
-    CALL(pselect, TIMESPEC, .limit = 5, .mask = 6),
-    CALL(sigtimedwait, TIMESPEC, .limit = 3, .mask = 1),
+#define CALL(name, ...) [MCX_ENTRY_##name] = {.way = __VA_ARGS__}
+    CALL(pthread_mutex_lock, LOCKING),
+    CALL(clock_nanosleep, POLLING),
+    CALL(epoll_pwait, POLLING),
+    CALL(epoll_wait, POLLING),
+    CALL(nanosleep, POLLING),
+    CALL(pause, POLLING),
+    CALL(poll, POLLING),
+    CALL(__poll_chk, POLLING),
+    CALL(ppoll, POLLING),
+    CALL(pselect, POLLING),
+    CALL(select, POLLING),
+    CALL(sigsuspend, POLLING),
+    CALL(sleep, POLLING),
+    CALL(usleep, POLLING),
+    CALL(cnd_timedwait, ALARM),
+    CALL(cnd_wait, ALARM),
+    CALL(pthread_barrier_wait, ALARM),
+    CALL(pthread_cond_clockwait, ALARM),
+    CALL(pthread_cond_timedwait, ALARM),
+    CALL(pthread_cond_wait, ALARM),
+    CALL(pthread_join, ALARM),
+    CALL(pthread_mutex_timedlock, ALARM),
+    CALL(pthread_timedjoin_np, ALARM),
+    CALL(thrd_join, ALARM),
+    CALL(sem_wait, RESTARTING),
+    CALL(wait, RESTARTING),
+    CALL(wait4, RESTARTING),
+    CALL(waitid, RESTARTING),
+    CALL(waitpid, RESTARTING),
+    CALL(accept, READING),
+    CALL(accept4, READING),
+    CALL(read, READING),
+    CALL(__read_chk, READING),
+    CALL(readv, READING),
+    CALL(recv, READING, .flags = 4),
+    CALL(__recv_chk, READING, .flags = 5),
+    CALL(recvfrom, READING, .flags = 4),
+    CALL(recvmsg, READING, .flags = 3),
 #undef CALL
 };
 
-typedef long function(long, long, long, long, long, long);
+// The system calls that all this needs get 0.3% of the elapsed time, and may save up 1.5 ms. A
+// process that waits oftener than that pays for goes without.
+enum { TIME_PER_COST = 333, LONGEST_SAVING_NS = 500000000 };
 
-static __thread struct {
-    uint64_t blocked_at; // on the monotonic clock
-    uint64_t paid_until; // the same: the system calls so far have used up the allowance until then
-} own __attribute__((tls_model("initial-exec")));
+static uint64_t paid_until __attribute__((aligned(8))); // by the timer
 
-static uint64_t ring(struct mcx_thread *thread, const void *context)
+static __thread uint64_t blocked_at __attribute__((tls_model("initial-exec")));
+
+static bool can_afford(uint64_t now)
 {
-    const struct mcx_registers registers = mcx_arch_signal_registers(context);
-    if (thread->waiting.call && !thread->stack.jumped)
-        mcx_waiting_in_call(thread, thread->waiting.call, thread->waiting.called_at,
-                            mcx_recovery_find_path(thread, &registers));
-    mcx_stack_settle(thread);
-    mcx_checkpoints_at_rest(own.blocked_at);
-    mcx_stack_discount(thread);
-    return mcx_checkpoints_patience_ns(own.blocked_at);
+    return (int64_t)(now - mcx_load_64(&paid_until)) >= 0;
 }
 
-// A thread that waits all the time spends about 1% of its time on this, and goes without the rest.
-static bool can_afford(uint64_t now, unsigned system_calls)
+// Being put off the CPU meanwhile is no cost.
+static void pay_since(uint64_t start)
 {
-    enum { NS_PER_SYSTEM_CALL = 20000, BURST_NS = 50000000 };
-    if (own.paid_until > now)
-        return false;
-    own.paid_until = mcx_max(own.paid_until, mcx_excess(now, BURST_NS)) +
-                     (uint64_t)system_calls * NS_PER_SYSTEM_CALL;
-    return true;
+    enum { DEAREST_NS = 20000 };
+    const uint64_t now = mcx_timer_read();
+    const uint64_t cost = mcx_min(mcx_excess(now, start), mcx_ticks_from_ns(DEAREST_NS));
+    paid_until = mcx_max(paid_until, mcx_excess(now, mcx_ticks_from_ns(LONGEST_SAVING_NS))) +
+                 cost * TIME_PER_COST;
+}
+
+// Returns how long to wait before doing so again, or 0.
+static uint64_t write_at_rest(struct mcx_thread *thread, const struct mcx_registers *registers)
+{
+    const struct mcx_waiting *waiting = &thread->waiting;
+    if (waiting->call && !waiting->path && !thread->stack.jumped)
+        mcx_waiting_in_call(thread, waiting->call, waiting->called_at,
+                            mcx_recovery_find_path(thread, registers));
+    mcx_stack_settle(thread);
+    mcx_checkpoints_at_rest(blocked_at);
+    mcx_stack_discount(thread);
+    return mcx_checkpoints_patience_ns(blocked_at);
+}
+
+static MCX_NOINLINE uint64_t between_waits(void *thread)
+{
+    return write_at_rest(thread, &MCX_CALLER_REGISTERS());
+}
+
+static uint64_t on_alarm(struct mcx_thread *thread, const void *context)
+{
+    const struct mcx_registers registers = mcx_arch_signal_registers(context);
+    return write_at_rest(thread, &registers);
+}
+
+static long call(enum mcx_standin entry, const long *words)
+{
+    return ((long (*)(long, long, long, long, long, long))mcx_targets[entry])(
+        words[0], words[1], words[2], words[3], words[4], words[5]);
+}
+
+// The other ways make a call of libc's in place of the program's, which would pass over a library
+// that stands in front of that one.
+static bool leads_to_libc(enum mcx_standin entry)
+{
+    static enum { UNKNOWN, NO, YES } answers[MCX_ENTRIES];
+    if (!answers[entry])
+        answers[entry] = mcx_module_at_without_lock(mcx_targets[entry]) ==
+                                 mcx_module_at_without_lock((uintptr_t)gnu_get_libc_version)
+                             ? YES
+                             : NO;
+    return answers[entry] == YES;
+}
+
+// This takes no more system calls than the plain lock, so every deadlock is written.
+static int lock(struct mcx_thread *thread, pthread_mutex_t *mutex, uint64_t patience_ns)
+{
+    enum { SECOND = 1000000000 };
+    for (; patience_ns; patience_ns = between_waits(thread)) {
+        const uint64_t end_ns = mcx_timer_of_day() + patience_ns;
+        const struct timespec end = {(time_t)(end_ns / SECOND), (long)(end_ns % SECOND)};
+        const int result = MCX_REAL(pthread_mutex_timedlock)(mutex, &end);
+        if (result != ETIMEDOUT)
+            return result;
+    }
+    return (int)call(MCX_ENTRY_pthread_mutex_lock, (const long[MCX_WAIT_WORDS]){(long)mutex});
 }
 
 static bool socket_waits_plainly(int descriptor)
@@ -138,136 +172,81 @@ static bool waits_plainly(int descriptor)
         return false;
     if (S_ISSOCK(status.mode))
         return socket_waits_plainly(descriptor);
-    // An eventfd and its kin have no type.
     if (!S_ISCHR(status.mode))
-        return S_ISFIFO(status.mode) || !(status.mode & S_IFMT);
+        return S_ISFIFO(status.mode);
     terminal.c_lflag = terminal.c_cc[VMIN] = 0;
     return MCX_SYS(ioctl, descriptor, TCGETS, &terminal) == 0 &&
            (terminal.c_lflag & ICANON || terminal.c_cc[VMIN] == 1);
 }
 
-// A call that blocks the alarm's signal, or waits for it, must not have one.
-static bool lets_alarm_in(long mask)
+// A signal that came during the alarm's handler would find the call restarted already.
+static bool may_ring_in(struct manner manner, const long *words)
 {
-    enum { BITS = 8 * sizeof(long), BIT = MCX_SAMPLE_SIGNAL - 1 };
-    const unsigned long *word = (const unsigned long *)mask + BIT / BITS;
-    return !mask || (mcx_sys_readable((uintptr_t)word) && !(*word >> BIT % BITS & 1));
-}
-
-// UINT64_MAX for none, or for one that cannot be read until the kernel has.
-static uint64_t limit_ns(struct manner manner, const long *words)
-{
-    const long limit = manner.limit ? words[manner.limit - 1] : 0;
-    if (manner.kind == MILLISECONDS && (int)limit >= 0)
-        return (uint64_t)(int)limit * 1000000;
-    if (manner.kind == MICROSECONDS || manner.kind == SECONDS)
-        return (unsigned)limit * (manner.kind == SECONDS ? SECOND : 1000);
-    return UINT64_MAX;
-}
-
-static bool is_worth_an_alarm(struct manner manner, const long *words, uint64_t now)
-{
-    const uint64_t patience = mcx_checkpoints_patience_ns(now);
-    if (!patience || patience >= limit_ns(manner, words) ||
-        (manner.flags && words[manner.flags - 1] & (MSG_WAITALL | MSG_DONTWAIT)))
+    if (manner.flags && words[manner.flags - 1] & (MSG_WAITALL | MSG_DONTWAIT))
         return false;
-    return can_afford(now, manner.kind == DESCRIPTOR ? 6 : 2) &&
-           (manner.kind != DESCRIPTOR || waits_plainly((int)words[0])) &&
-           (!manner.mask || lets_alarm_in(words[manner.mask - 1]));
+    return manner.way == ALARM || (mcx_program_handlers() != MCX_SOME_INTERRUPT &&
+                                   (manner.way == RESTARTING || waits_plainly((int)words[0])));
 }
 
-static struct manner manner_of(enum mcx_standin entry, const long *words)
+static MCX_NOINLINE long call_with_alarm(struct mcx_thread *thread, enum mcx_standin entry,
+                                         const long *words, uint64_t patience_ns)
 {
-    if (entry != MCX_ENTRY_clock_nanosleep)
-        return manners[entry];
-    const clockid_t clock = (clockid_t)words[0];
-    if (clock != CLOCK_REALTIME && clock != CLOCK_MONOTONIC)
-        return (struct manner){.kind = NEVER};
-    return (int)words[1] & TIMER_ABSTIME ? (struct manner){.kind = SAME} : manners[entry];
-}
-
-// One blocking call of the program's, which may take several of libc's.
-struct call {
-    enum mcx_standin entry;
-    struct manner manner;
-    long *words;
-    uint64_t began;
-    uint64_t limit_ns;
-    const struct timespec *limit;
-    struct timespec left, remainder;
-};
-
-static void cut_limit(struct call *call)
-{
-    // A limit of centuries is as good as none.
-    if (call->limit && (uint64_t)call->limit->tv_sec < UINT64_MAX / SECOND / 2)
-        call->limit_ns = (uint64_t)call->limit->tv_sec * SECOND + (uint64_t)call->limit->tv_nsec;
-    if (call->limit_ns == UINT64_MAX)
-        return;
-    const uint64_t left = mcx_excess(call->limit_ns, mcx_timer_system() - call->began);
-    const uint64_t unit = call->manner.kind == MILLISECONDS ? 1000000 : 1000;
-    call->left = (struct timespec){(time_t)(left / SECOND), (long)(left % SECOND)};
-    call->words[call->manner.limit - 1] =
-        call->limit ? (long)&call->left : (long)((left + unit - 1) / unit);
-}
-
-// Returns whether the call has failed with EINTR.
-static bool make(struct call *call, bool again, long *result)
-{
-    const long *words = call->words;
-    if (call->manner.kind == SECONDS && again) {
-        // The runtime's own import leads to the stand-in, wherever there is one.
-        __typeof__(&nanosleep) real = (__typeof__(&nanosleep))mcx_targets[MCX_ENTRY_nanosleep];
-        const bool failed = (real ? real : nanosleep)(&call->left, &call->remainder) != 0;
-        *result = failed ? (long)call->remainder.tv_sec : 0;
-        return failed;
+    const bool set =
+        may_ring_in(manners[entry], words) && mcx_alarm_set(thread, patience_ns, on_alarm);
+    pay_since(thread->waiting.called_at);
+    const long result = call(entry, words);
+    if (set) {
+        const uint64_t start = mcx_timer_read();
+        mcx_alarm_cancel();
+        pay_since(start);
     }
-    *result = ((function *)mcx_targets[call->entry])(words[0], words[1], words[2], words[3],
-                                                     words[4], words[5]);
-    if (call->entry == MCX_ENTRY_clock_nanosleep)
-        return (int)*result == EINTR;
-    return errno == EINTR && (call->manner.kind == SECONDS || (int)*result == -1);
+    return result;
 }
 
-// The program's own remainder is written only if a signal of its own ends the sleep.
-static MCX_NOINLINE long call_with_alarm(const struct mcx_thread *thread, struct call *call)
+// Linux gives a signal for the process to its first thread, and programs count on that to wake it.
+// Between two parts, another thread would get the signal.
+static bool is_awaiting_signals(const struct mcx_thread *thread)
 {
-    const int old_errno = errno;
-    const struct manner manner = call->manner;
-    long *remainder = manner.remainder ? &call->words[manner.remainder - 1] : NULL;
-    struct timespec *const wanted = remainder ? (struct timespec *)*remainder : NULL;
-    if (wanted)
-        *remainder = (long)&call->remainder;
-    call->limit_ns = limit_ns(manner, call->words);
-    call->limit = manner.kind == TIMESPEC ? (void *)call->words[manner.limit - 1] : NULL;
-    for (bool again = false;; again = true) {
-        const uint64_t patience = mcx_checkpoints_patience_ns(call->began);
-        long result;
-        own.blocked_at = call->began;
-        if (patience)
-            mcx_alarm_set(thread, patience, ring);
-        const bool interrupted = make(call, again, &result);
-        if (!mcx_alarm_cancel() || !interrupted) {
-            if (interrupted && wanted)
-                *wanted = call->remainder;
-            return result;
-        }
-        errno = old_errno;
-        cut_limit(call);
-    }
+    extern const char single_threaded __asm__("__libc_single_threaded") __attribute__((weak));
+    return thread->identity.tid == mcx_process_id() && !(&single_threaded && single_threaded) &&
+           mcx_program_handlers() != MCX_NO_HANDLERS;
 }
 
-long mcx_call_and_rest(const struct mcx_thread *thread, enum mcx_standin entry,
-                       long words[MCX_WAIT_WORDS])
+static MCX_NOINLINE long call_in_parts(struct mcx_thread *thread, enum mcx_standin entry,
+                                       const long *words, uint64_t patience_ns)
 {
-    const struct manner manner = manner_of(entry, words);
-    if (manner.kind != NEVER && thread->sampler.state == MCX_SAMPLER_RUNNING) {
-        const uint64_t now = mcx_timer_system();
-        if (is_worth_an_alarm(manner, words, now))
-            return call_with_alarm(
-                thread,
-                &(struct call){.entry = entry, .manner = manner, .words = words, .began = now});
-    }
-    return ((function *)mcx_targets[entry])(words[0], words[1], words[2], words[3], words[4],
-                                            words[5]);
+    struct mcx_polling polling;
+    const bool begun =
+        !is_awaiting_signals(thread) && mcx_polling_begin(&polling, entry, words, patience_ns);
+    pay_since(thread->waiting.called_at);
+    if (!begun)
+        return call(entry, words);
+    while (!mcx_polling_wait(&polling, patience_ns))
+        if (patience_ns)
+            patience_ns = between_waits(thread);
+    const uint64_t start = mcx_timer_read();
+    const long result = mcx_polling_end(&polling);
+    pay_since(start);
+    return result;
+}
+
+long mcx_call_and_rest(struct mcx_thread *thread, enum mcx_standin entry,
+                       const long words[MCX_WAIT_WORDS])
+{
+    const enum way way = manners[entry].way;
+    const uint64_t now = thread->waiting.called_at;
+    // A signal handler may be making this call in the middle of another.
+    mcx_alarm_cancel();
+    const bool free = way == LOCKING || entry == MCX_ENTRY_sleep || entry == MCX_ENTRY_pause;
+    const uint64_t patience_ns =
+        free || (way != NEVER && can_afford(now)) ? mcx_checkpoints_patience_ns(now) : 0;
+    if (!patience_ns)
+        return call(entry, words);
+    blocked_at = now;
+    if (way >= ALARM && thread->sampler.state == MCX_SAMPLER_RUNNING)
+        return call_with_alarm(thread, entry, words, patience_ns);
+    if (way >= ALARM || !leads_to_libc(entry))
+        return call(entry, words);
+    return way == LOCKING ? lock(thread, (pthread_mutex_t *)words[0], patience_ns)
+                          : call_in_parts(thread, entry, words, patience_ns);
 }

@@ -7,6 +7,7 @@
 #include "gmon/text.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/life/rests.h"
+#include "libmcount/track/events.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/recovery.h"
 #include "libmcount/track/stack.h"
@@ -58,7 +59,11 @@ static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f,
         return ((function *)mcx_targets[entry])(a, b, c, d, e, f);
     const uint64_t start = mcx_timer_read();
     mcx_waiting_in_call(thread, names[entry], start, NULL);
+    if (thread->events.running)
+        mcx_events_mute(thread, true);
     const long result = mcx_call_and_rest(thread, entry, (long[]){a, b, c, d, e, f});
+    if (thread->events.muted)
+        mcx_events_mute(thread, false);
     // A signal handler may have forked meanwhile, or made such a call of its own.
     if (mcx_timer_read() - start > mcx_ticks_from_ns(SHORTEST_WAIT_NS) &&
         thread == mcx_thread_peek()) {
@@ -76,10 +81,18 @@ static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f,
     }
 #include "libmcount/life/standins.def"
 
+static bool is_own_recursive(const pthread_mutex_t *mutex)
+{
+    const struct mcx_thread *thread = mcx_locator.local ? mcx_local.thread : NULL;
+    return thread && (mutex->__data.__kind & 3) == PTHREAD_MUTEX_RECURSIVE &&
+           __atomic_load_n(&mutex->__data.__owner, __ATOMIC_RELAXED) == thread->identity.tid;
+}
+
 // Taking a free lock costs less than reading the timer.
 MCX_DEFINE_STANDIN(int, pthread_mutex_lock, (pthread_mutex_t * mutex))
 {
-    if (MCX_UNLIKELY(__atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED)))
+    if (MCX_UNLIKELY(__atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED)) &&
+        !is_own_recursive(mutex))
         return (int)wrap((long)mutex, 0, 0, 0, 0, 0, MCX_ENTRY_pthread_mutex_lock);
     return MCX_TARGET(pthread_mutex_lock)(mutex);
 }

@@ -1,8 +1,9 @@
 #include "libmcount/output/counters.h"
 
 #include "gmon/pace.h"
-#include "libmcount/sampling/events.h"
+#include "libmcount/base/options.h"
 #include "libmcount/sampling/sampler.h"
+#include "libmcount/track/events.h"
 #include "libmcount/track/team.h"
 #include "libmcount/track/waiting.h"
 
@@ -10,6 +11,8 @@ struct mcx_view mcx_view_of(const struct mcx_thread *thread)
 {
     const struct mcx_records *records = &thread->records;
     struct mcx_view view = {.thread = thread, .records = records, .clock = mcx_clock_read(thread)};
+    if (mcx_counting_events())
+        view.clock.uncharged = mcx_events_uncharged(thread);
     view.clock.uncharged += thread->stack.since_jump;
     view.running = MCX_LOAD(thread->stack.top)->timed_path;
     // Records refer to older ones, so each kind is counted before those that it points to.
@@ -91,11 +94,10 @@ uint64_t mcx_counter(const struct mcx_view *view, enum mcx_column column, uint32
     case MCX_THREAD_UNSAMPLED:
         return mcx_sampler_missed_ns(view->thread);
     case MCX_THREAD_OVERHEAD:
-        return mcx_load_64(&view->thread->clock.overhead);
+        return mcx_load_64(mcx_counting_events() ? &view->thread->events.overhead
+                                                 : &view->thread->clock.overhead);
     case MCX_THREAD_DOUBTFUL:
         return mcx_load_64(&view->thread->stack.doubtful);
-    case MCX_THREAD_EVENTS:
-        return mcx_events_total(view->thread);
     case MCX_PATHS_TICKS:
         return path_ticks(view, number);
     case MCX_ARCS_COUNTED:

@@ -6,12 +6,11 @@
 #include "libmcount/track/clock.h"
 
 enum mcx_column {
-    MCX_THREAD_CPU, // nanoseconds, as are the next two. These six have only a number 0.
+    MCX_THREAD_CPU, // nanoseconds, as are the next two. These five have only a number 0.
     MCX_THREAD_READY,
     MCX_THREAD_UNSAMPLED,
     MCX_THREAD_OVERHEAD,
     MCX_THREAD_DOUBTFUL,
-    MCX_THREAD_EVENTS,
     MCX_PATHS_TICKS,
     MCX_ARCS_COUNTED,
     MCX_LINKS_TIMED,

@@ -51,7 +51,7 @@ static void describe_run(struct mcx_profile *profile)
                   (pg && !mcx_redirecting() ? MCX_RUN_UNREDIRECTED : 0U);
     run->timer_hz = mcx_ticks_from_ns(1000000000);
     run->timed_call_ps = picoseconds(mcx_costs(!pg)->timed);
-    run->counted_call_ps = picoseconds(mcx_costs(!pg)->counted);
+    run->counted_call_ps = mcx_counting_events() ? 0 : picoseconds(mcx_costs(!pg)->counted);
 }
 
 // What no thread has seen is the loader's, or that of threads that never met a hook.

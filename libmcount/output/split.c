@@ -1,5 +1,6 @@
 #include "libmcount/output/split.h"
 
+#include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/track/costs.h"
@@ -56,7 +57,7 @@ static uint64_t estimate_body(const struct mcx_calls *calls)
 {
     uint64_t mean = calls->path->activity->function->mean_cost;
     // The clock cannot see a function that is shorter than the hooks' own noise.
-    uint64_t least = mean ? mcx_ticks_from_ns(MCX_COST_UNIT) : 0;
+    uint64_t least = mean && !mcx_counting_events() ? mcx_ticks_from_ns(MCX_COST_UNIT) : 0;
     return ticks_for(calls->counted, mcx_max(mcx_excess(mean, costs_of(calls)->in_callee), least));
 }
 
@@ -120,7 +121,8 @@ static uint64_t part_for_samples(const struct claims *claims, uint64_t ticks)
     uint64_t doubled = claims->divided ? 2 * claims->samples : 0;
     uint64_t part =
         mcx_scale(ticks, doubled, doubled + mcx_excess(ENOUGH_SAMPLES, claims->samples));
-    return mcx_min(part, 2 * mcx_ticks_from_ns(claims->sampled_ns));
+    return mcx_min(part, 2 * (mcx_counting_events() ? claims->sampled_ns
+                                                    : mcx_ticks_from_ns(claims->sampled_ns)));
 }
 
 // Returns the path's ticks.

@@ -18,24 +18,6 @@ static void count_calls(struct mcx_tally *tally)
     }
 }
 
-// Samples divide the counter's total, which also has the events since the last of them.
-static void add_up_events(struct mcx_tally *tally)
-{
-    struct mcx_shares *shares = &tally->shares;
-    struct mcx_dealer dealer = {mcx_recorded(&tally->view, MCX_THREAD_EVENTS, 0), 0};
-    for (uint32_t i = 0; i < tally->view.samples; i++)
-        dealer.weight += mcx_recorded(&tally->view, MCX_SAMPLES_WEIGHT, i);
-    for (uint32_t i = 0; i < tally->view.samples; i++) {
-        const struct mcx_sample *sample = mcx_view_sample(&tally->view, i);
-        if (sample)
-            *(sample->finding.path ? &shares->self[sample->finding.path->number]
-                                   : &shares->overhead) +=
-                mcx_deal(&dealer,
-                         mcx_min(dealer.weight, mcx_recorded(&tally->view, MCX_SAMPLES_WEIGHT, i)));
-    }
-    shares->self[0] += dealer.amount;
-}
-
 // The thread's ticks are stretched to its CPU time, which settles whatever no check has caught.
 static void convert_ticks(struct mcx_tally *tally)
 {
@@ -82,13 +64,10 @@ bool mcx_tally_take(struct mcx_tally *tally, struct mcx_arena *arena)
     count_calls(tally);
     for (uint32_t i = 0; i < view->samples; i++)
         tally->samples += mcx_recorded(view, MCX_SAMPLES_COUNT, i);
-    if (mcx_counting_events()) {
-        add_up_events(tally);
-    } else {
-        if (!mcx_split(&tally->shares, &tally->calls, arena))
-            return false;
+    if (!mcx_split(&tally->shares, &tally->calls, arena))
+        return false;
+    if (!mcx_counting_events())
         convert_ticks(tally);
-    }
     return_untimed_costs(tally);
     return true;
 }

@@ -25,11 +25,11 @@ static inline uintptr_t mcx_arc_from(const struct mcx_arc *arc)
     return arc->counter->key.second;
 }
 
-// The link that the assembly would take from this top frame's path, or NULL.
+// The link that the fast path would take from this top frame's path, or NULL.
 struct mcx_link *mcx_arc_link_from(const struct mcx_records *records, const struct mcx_arc *arc,
                                    const struct mcx_path *base);
 
-// The call's own link, which the assembly takes from now on.
+// The call's own link, which the fast path takes from now on.
 struct mcx_link *mcx_arc_link_for(struct mcx_records *records, struct mcx_arc *arc,
                                   const struct mcx_call *call);
 

@@ -72,7 +72,7 @@ struct mcx_path {
 struct mcx_arc {
     struct mcx_link *recent; // the last that a call was seen to take, or NULL
     mcx_short_stub stub;     // 0 until a call is timed
-    bool quick;              // the assembly may time its calls
+    bool quick;              // the fast path may time its calls
     uint16_t stands_for;     // the counted calls that its latest timed one was taken to be like
     uint32_t number;
     uint32_t sampled_at;         // its counted calls, when a sample last found one running

@@ -1,6 +1,5 @@
 #include "libmcount/sampling/alarm.h"
 
-#include "libmcount/code/modules.h"
 #include "libmcount/sampling/altstack.h"
 #include "libmcount/sampling/signal.h"
 #include "libmcount/track/identity.h"
@@ -8,7 +7,7 @@
 
 static __thread struct {
     int timer; // plus one, or 0
-    enum { IDLE, SET, INTERRUPTED } state;
+    bool set;
 } own __attribute__((tls_model("initial-exec")));
 
 static mcx_alarm_handler *handle;
@@ -20,18 +19,9 @@ static bool schedule(uint64_t ns)
     return MCX_SYS(timer_settime, own.timer - 1, 0, times, NULL) == 0;
 }
 
-// A signal of the program's that has come meanwhile must end the call just as it would have.
 static void ring(void *context)
 {
     const uint64_t again_ns = handle(mcx_local.thread, context);
-    const enum mcx_due due = mcx_signal_due(context);
-    struct mcx_finished_call call;
-    if (mcx_arch_finished_call(context, mcx_copy_code, &call) && call.result == -EINTR) {
-        own.state = due == MCX_NONE_DUE ? INTERRUPTED : SET;
-    } else if (due == MCX_INTERRUPTION_DUE) {
-        mcx_arch_cancel_restart(context, mcx_copy_code);
-        own.state = SET;
-    }
     if (again_ns)
         schedule(again_ns);
 }
@@ -39,7 +29,7 @@ static void ring(void *context)
 static void on_signal(void *context)
 {
     struct mcx_thread *thread = mcx_thread_peek();
-    if (thread && own.state != IDLE)
+    if (thread && own.set)
         mcx_altstack_run(thread, ring, context);
 }
 
@@ -49,21 +39,19 @@ bool mcx_alarm_set(const struct mcx_thread *thread, uint64_t ns, mcx_alarm_handl
         own.timer = mcx_signal_alarm_create(on_signal) + 1;
     if (!own.timer)
         return false;
-    mcx_signal_keep_from_libc();
     handle = handler;
-    own.state = SET;
+    own.set = true;
     MCX_SIGNAL_FENCE();
     return schedule(ns);
 }
 
-bool mcx_alarm_cancel(void)
+void mcx_alarm_cancel(void)
 {
-    if (own.state == IDLE)
-        return false;
+    if (!own.set)
+        return;
+    own.set = false;
+    MCX_SIGNAL_FENCE();
     schedule(0);
-    const bool interrupted = own.state == INTERRUPTED;
-    own.state = IDLE;
-    return interrupted;
 }
 
 void mcx_alarm_close(void)
@@ -76,5 +64,5 @@ void mcx_alarm_close(void)
 void mcx_alarm_forget(void)
 {
     own.timer = 0;
-    own.state = IDLE;
+    own.set = false;
 }

@@ -1,6 +1,6 @@
-// A thread's alarm, which rings in a signal handler while the thread is blocked in a call to libc.
-// The kernel goes on with some calls after that. Others fail with EINTR, and are for the caller to
-// make again. Only for a thread that is being sampled.
+// A thread's alarm, which rings in a signal handler with SA_RESTART. It is set only around calls
+// that go on after such a handler as if there had been none. Only for a thread that is being
+// sampled.
 #ifndef MCX_ALARM_H
 #define MCX_ALARM_H
 
@@ -12,9 +12,8 @@ typedef uint64_t mcx_alarm_handler(struct mcx_thread *thread, const void *contex
 // False if there is no timer to be had.
 bool mcx_alarm_set(const struct mcx_thread *thread, uint64_t ns, mcx_alarm_handler *handler);
 
-// Returns whether the alarm has made a call fail with EINTR, where no signal of the program's has.
 // It costs nothing if the alarm is not set.
-bool mcx_alarm_cancel(void);
+void mcx_alarm_cancel(void);
 
 // At the thread's end, and in a forked child, which has no timers.
 void mcx_alarm_close(void);

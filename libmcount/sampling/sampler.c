@@ -5,10 +5,10 @@
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/sampling/altstack.h"
-#include "libmcount/sampling/events.h"
 #include "libmcount/sampling/signal.h"
 #include "libmcount/sampling/take.h"
 #include "libmcount/sampling/uring.h"
+#include "libmcount/track/events.h"
 #include "libmcount/track/identity.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/stack.h"
@@ -44,11 +44,13 @@ uint64_t mcx_sampler_missed_ns(const struct mcx_thread *thread)
 }
 
 // On a busy machine a thread can miss many ticks in a row, so samples are not all worth the same.
-static uint64_t cpu_since_last(struct mcx_sampler *sampler)
+static uint64_t spent_since_last(struct mcx_thread *thread)
 {
-    const uint64_t before = sampler->cpu_ns;
-    sampler->cpu_ns = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
-    return mcx_max(mcx_excess(sampler->cpu_ns, before), 1);
+    struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
+    const uint64_t before = sampler->spent;
+    sampler->spent =
+        mcx_counting_events() ? thread->events.charged : mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
+    return mcx_max(mcx_excess(sampler->spent, before), 1);
 }
 
 static bool start_timer(struct mcx_sampler *sampler)
@@ -77,10 +79,7 @@ static void take_sample(void *context)
     mcx_stack_charge(thread);
     mcx_altstack_keep(thread, context);
     note_silence(thread);
-    const uint64_t weight =
-        mcx_counting_events() ? mcx_events_take(thread) : cpu_since_last(sampler);
-    if (weight)
-        mcx_take_sample(thread, &registers, weight);
+    mcx_take_sample(thread, &registers, spent_since_last(thread));
     if (!mcx_counting_events() && mcx_uring_was_interrupted(context) && !sampler->user_code_only)
         keep_out_of_kernel(sampler);
     mcx_stack_resume(thread);
@@ -120,13 +119,14 @@ static void refuse(struct mcx_thread *thread)
 static void start(struct mcx_thread *thread)
 {
     struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
-    cpu_since_last(sampler);
+    spent_since_last(thread);
     sampler->user_ns = user_ns(thread);
     if (!mcx_signal_waits_for_user_code() && !mcx_counting_events()) {
         sampler->user_code_only = true;
         mcx_lose(MCX_LOSS_USER_SAMPLES);
     }
-    if (!(mcx_counting_events() ? mcx_events_start(thread) : start_timer(sampler))) {
+    if (!(mcx_counting_events() ? mcx_events_start(thread, MCX_SAMPLE_SIGNAL)
+                                : start_timer(sampler))) {
         refuse(thread);
         return;
     }

@@ -1,9 +1,7 @@
 #include "libmcount/sampling/signal.h"
 
 #include <sys/utsname.h>
-#include <ucontext.h>
 
-#include "gmon/text.h"
 #include "libmcount/arch/arch.h"
 
 // glibc installs its own handler when the first thread is made, wherever that happens, and no hook
@@ -148,19 +146,17 @@ static bool is_handler(const struct action *action)
     return (uintptr_t)action->handle > (uintptr_t)SIG_IGN;
 }
 
-enum mcx_due mcx_signal_due(const void *context)
+enum mcx_handlers mcx_signal_survey(uintptr_t ignored)
 {
-    uint64_t pending = 0, blocked;
-    enum mcx_due due = MCX_NONE_DUE;
-    mcx_copy(&blocked, &((const ucontext_t *)context)->uc_sigmask, sizeof blocked);
-    MCX_SYS(rt_sigpending, &pending, sizeof pending);
-    pending &= ~blocked & ~(mcx_signal_bit(WATCH_SIGNAL) | mcx_signal_bit(MCX_SAMPLE_SIGNAL));
-    for (int signal = 1; pending && due != MCX_INTERRUPTION_DUE; signal++, pending >>= 1) {
-        const struct action action = pending & 1 ? current_action(signal) : (struct action){0};
-        if (is_handler(&action))
-            due = action.flags & SA_RESTART ? MCX_RESTART_DUE : MCX_INTERRUPTION_DUE;
+    const uint64_t theirs = MCX_DEFERRABLE_SIGNALS & ~MCX_LIBC_SIGNALS;
+    enum mcx_handlers found = MCX_NO_HANDLERS;
+    for (int signal = 1; signal <= 64 && found != MCX_SOME_INTERRUPT; signal++) {
+        const struct action action = current_action(signal);
+        if (theirs & mcx_signal_bit(signal) && is_handler(&action) &&
+            (uintptr_t)action.handle != ignored)
+            found = action.flags & SA_RESTART ? MCX_ALL_RESTART : MCX_SOME_INTERRUPT;
     }
-    return due;
+    return found;
 }
 
 static void note_handler(const struct action *action)
@@ -221,12 +217,6 @@ void mcx_signal_keep(void)
 {
     if (MCX_LOAD(wanted))
         take();
-}
-
-void mcx_signal_keep_from_libc(void)
-{
-    if (!MCX_LOAD(libc_handler))
-        mcx_signal_keep();
 }
 
 bool mcx_signal_is_ours(void)

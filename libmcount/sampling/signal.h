@@ -29,9 +29,6 @@ bool mcx_signal_take(uint64_t *mask);
 // Takes the signal back, if it was ever taken. Needs no stack.
 void mcx_signal_keep(void);
 
-// The same, but it costs nothing once glibc has installed its own handler, as it does only once.
-void mcx_signal_keep_from_libc(void);
-
 // The calling thread no longer has room for a handler.
 void mcx_signal_leave_thread(void);
 
@@ -46,9 +43,8 @@ void mcx_signal_timer_stop(int timer);
 // A timer on the monotonic clock that is not set yet, and whose signal goes to `receiver`. Or -1.
 int mcx_signal_alarm_create(mcx_signal_receiver *receiver);
 
-// For a handler: whether one of the program's is to run as it returns, and if so, whether that one
-// lacks SA_RESTART.
-enum mcx_due { MCX_NONE_DUE, MCX_RESTART_DUE, MCX_INTERRUPTION_DUE };
-enum mcx_due mcx_signal_due(const void *context);
+// What the program's handlers for signals from outside do to a system call that they interrupt.
+enum mcx_handlers { MCX_NO_HANDLERS, MCX_ALL_RESTART, MCX_SOME_INTERRUPT };
+enum mcx_handlers mcx_signal_survey(uintptr_t ignored);
 
 #endif

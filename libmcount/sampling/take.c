@@ -1,6 +1,5 @@
 #include "libmcount/sampling/take.h"
 
-#include "libmcount/base/options.h"
 #include "libmcount/code/made_up.h"
 #include "libmcount/records/paths.h"
 #include "libmcount/records/samples.h"
@@ -29,7 +28,7 @@ void mcx_take_sample(struct mcx_thread *thread, const struct mcx_registers *regi
     struct mcx_sighting sighting = {.where = MCX_IN_PROGRAM};
     mcx_trace(thread, registers, MCX_FROM_SAMPLE, &trace, &sighting);
     // The time of timing is known already, from calibration.
-    if (sighting.where == MCX_IN_TIMING_HOOK && !mcx_counting_events())
+    if (sighting.where == MCX_IN_TIMING_HOOK)
         return;
 
     const struct mcx_stack *stack = &thread->stack;

@@ -1,9 +1,10 @@
 #include "libmcount/sampling/uring.h"
 
+#include <ucontext.h>
+
 #include "gmon/text.h"
 #include "libmcount/base/message.h"
 #include "libmcount/code/modules.h"
-#include "libmcount/sampling/signal.h"
 
 // The same on every CPU.
 enum { IO_URING_ENTER = 426 };
@@ -48,6 +49,15 @@ static bool is_enter(const struct mcx_finished_call *call, uintptr_t pc)
     return flags & REGISTERED_RING ? follows_number(pc) : is_ring((uint32_t)arguments[DESCRIPTOR]);
 }
 
+// The program's signal would have ended the wait too. It is still pending, as we block them all.
+static bool other_signal_is_due(const ucontext_t *context)
+{
+    uint64_t pending = 0, blocked;
+    mcx_copy(&blocked, &context->uc_sigmask, sizeof blocked);
+    MCX_SYS(rt_sigpending, &pending, sizeof pending);
+    return pending & ~blocked & ~MCX_LIBC_SIGNALS;
+}
+
 bool mcx_uring_was_interrupted(void *context)
 {
     struct mcx_finished_call call;
@@ -55,7 +65,7 @@ bool mcx_uring_was_interrupted(void *context)
         !is_enter(&call, mcx_arch_signal_registers(context).pc))
         return false;
     if (call.result == -EINTR && call.arguments[FLAGS] & GET_EVENTS &&
-        mcx_signal_due(context) == MCX_NONE_DUE)
+        !other_signal_is_due(context))
         mcx_arch_repeat_call(context, IO_URING_ENTER);
     return true;
 }

@@ -15,8 +15,10 @@ enum {
     TIME_PER_INCOME = 64,
     ALWAYS_TIMED_NS = 40000, // a function whose calls are this long stays timed at any balance
     LONG_NS = 10000,         // one whose calls grow this long is timed again
-    TINY_NS = 1000, // of self time a call: beside more than this, a counting hook is nothing
-    STALLED_NS = 200000,     // a slow path that takes longer was held up, and is not charged
+    TINY_NS = 1000,      // of self time a call: beside more than this, a counting hook is nothing
+    STALLED_NS = 200000, // a slow path that takes longer was held up, and is not charged
+    TRIAL_PERIOD_NS = 500000, // in debt, one new function is tried for each such time,
+    SAVED_TRIALS = 100,       // and up to this many at once
     FIRST_REVIEW_CALLS = 4,
     MOST_REVIEW_CALLS = 250, // also bounds how long a thread goes without a look at its CPU clock
     HOT_CALLS = 1000,        // so many are worth a slow path, or a patch, at any balance
@@ -72,13 +74,26 @@ static uint64_t mean_call(const struct mcx_thread *thread, const struct mcx_acti
     return activity->ended ? mcx_min(period, activity->elapsed / activity->ended) : period;
 }
 
-static enum mcx_treatment next_treatment(const struct mcx_thread *thread,
+// A function's first call may be its only one, and long. So a few are tried at any balance.
+static bool take_trial(struct mcx_thread *thread)
+{
+    struct mcx_budget *budget = MCX_OWN(thread, budget);
+    const uint64_t now = mcx_clock_own_time(thread), period = mcx_ticks_from_ns(TRIAL_PERIOD_NS);
+    const uint64_t paid_until = mcx_max(budget->trials_paid_until, now) + period;
+    if (paid_until > now + SAVED_TRIALS * period)
+        return false;
+    budget->trials_paid_until = paid_until;
+    return true;
+}
+
+static enum mcx_treatment next_treatment(struct mcx_thread *thread,
                                          const struct mcx_activity *activity, uint64_t calls)
 {
     const enum mcx_treatment treatment = activity->function->treatment;
     const uint64_t mean = mean_call(thread, activity), long_call = mcx_ticks_from_ns(LONG_NS);
     if (treatment == MCX_UNTRIED)
-        return has_spent_under(thread, 4) || (mcx_options->light && calls >= HOT_CALLS)
+        return has_spent_under(thread, 4) || (mcx_options->light && calls >= HOT_CALLS) ||
+                       (!calls && !activity->newest_link && take_trial(thread))
                    ? MCX_TIMED
                    : MCX_UNTRIED;
     if (treatment == MCX_COUNTED)

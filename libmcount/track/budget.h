@@ -1,5 +1,5 @@
 // Decides which calls are timed. Every call is counted, but timing and the hooks' slow paths are
-// paid for from a balance, which starts at about 1 ms and gains 3% of the thread's time. The lower
+// paid for from a balance, which starts at about 1 ms and gains 1.5% of the thread's time. The lower
 // it is, the longer a function's calls must be to stay timed. Usable from hooks and signal
 // handlers.
 #ifndef MCX_BUDGET_H

@@ -5,6 +5,7 @@
 #include "libmcount/base/options.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/track/events.h"
 
 // Reading the CPU clock is a system call, so only gaps above a limit are checked. The limit drops
 // when a check finds time missing, and creeps back up while none does.
@@ -14,7 +15,8 @@ enum { LEAST_WAIT_NS = 1000 };
 static void set_limit(struct mcx_clock *clock, uint64_t limit)
 {
     clock->gap_limit = limit;
-    clock->fast_limit = mcx_timer_is_counter() && !clock->held ? limit : 0;
+    clock->fast_limit =
+        mcx_timer_is_counter() && !clock->held && !mcx_counting_events() ? limit : 0;
     // This may have undone another thread's summons, whose reason the caller must now be able to
     // see.
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
@@ -142,6 +144,11 @@ static uint64_t advance(struct mcx_clock *clock, uint64_t *ticks, uint64_t limit
 uint64_t mcx_clock_charge(struct mcx_thread *thread, uint64_t *ticks, bool settle)
 {
     MCX_CHECK(mcx_records_are_own(&thread->records));
+    uint64_t unused = 0;
+    if (mcx_counting_events()) {
+        mcx_arch_add(ticks, mcx_events_charge(thread));
+        ticks = &unused;
+    }
     return advance(MCX_OWN(thread, clock), ticks, settle ? 0 : thread->clock.gap_limit);
 }
 
@@ -150,6 +157,8 @@ void mcx_clock_discount(struct mcx_thread *thread)
     struct mcx_clock *clock = MCX_OWN(thread, clock);
     uint64_t ticks = advance(clock, &clock->overhead, mcx_ticks_from_ns(HIGHEST_LIMIT_NS));
     mcx_arch_add(&clock->excluded, ticks);
+    if (mcx_counting_events())
+        mcx_events_discount(thread);
 }
 
 struct mcx_clock_reading mcx_clock_read(const struct mcx_thread *thread)

@@ -16,7 +16,8 @@ void mcx_clock_open_at_fork(struct mcx_thread *thread);
 void mcx_clock_trust(struct mcx_thread *thread);
 
 // Adds the time since the last charge to `ticks`, and returns it. If `settle`, it is checked
-// against the CPU clock however short it is.
+// against the CPU clock however short it is. Under MCOUNTX_EVENT, `ticks` gets the events instead,
+// so paths' ticks and the hooks' calibrated shares of them are all in events.
 uint64_t mcx_clock_charge(struct mcx_thread *thread, uint64_t *ticks, bool settle);
 
 // Charges the time since the last charge to the runtime's overhead.

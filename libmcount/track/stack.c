@@ -1,5 +1,6 @@
 #include "libmcount/track/stack.h"
 
+#include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/records/paths.h"
 #include "libmcount/track/budget.h"
@@ -146,10 +147,11 @@ bool mcx_stack_push(struct mcx_thread *thread, uintptr_t slot, struct mcx_path *
     struct mcx_frame *frame = thread->stack.free;
     if (!frame->next && !extend(thread, frame))
         return false;
-    mcx_stack_push_quickly(thread, frame, caller,
-                           (struct mcx_opening){timed ? thread->clock.last : MCX_NOT_TIMED, slot,
-                                                path, timed ? path : caller->timed_path, site, from,
-                                                path->activity->instrumented});
+    mcx_stack_take(thread, frame);
+    mcx_frame_fill(frame, caller, timed ? thread->clock.last : MCX_NOT_TIMED, slot, path,
+                   timed ? path : caller->timed_path);
+    mcx_frame_fill_site(frame, site, from, path->activity->instrumented);
+    mcx_stack_make_top(thread, frame);
     return true;
 }
 
@@ -174,7 +176,8 @@ static void pop(struct mcx_thread *thread)
     if (mcx_is_team_frame(frame))
         frame->from = 0;
     else if (frame->start != MCX_NOT_TIMED)
-        mcx_extremes_note_call(thread, frame, thread->clock.last - stack->since_jump);
+        mcx_extremes_note_call(
+            thread, frame, thread->clock.last - (mcx_counting_events() ? 0 : stack->since_jump));
     if (!mcx_stack_below(frame))
         frame->caller = &stack->root;
     // So that the function's next call ends here too.

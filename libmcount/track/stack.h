@@ -32,36 +32,38 @@ void mcx_stack_resume(struct mcx_thread *thread);
 // much of the last charge was really its own.
 void mcx_stack_doubt(struct mcx_thread *thread);
 
-// What a new frame holds. `start` is MCX_NOT_TIMED, or the timer at the last charge.
-struct mcx_opening {
-    uint64_t start;
-    uintptr_t slot;
-    struct mcx_path *path;
-    struct mcx_path *timed_path;
-    const struct mcx_site *site;
-    uintptr_t from;
-    uintptr_t instrumented;
-};
-
-// The fast paths' push, of the thread's free frame, which must have a next one. A signal handler
-// finds the stack whole at every step, as the frame is taken before it is filled, and filled before
-// it is the top.
-MCX_INLINE void mcx_stack_push_quickly(struct mcx_thread *thread, struct mcx_frame *frame,
-                                       struct mcx_frame *caller, struct mcx_opening opening)
+// A push has three steps, so that a signal handler finds the stack whole at every instruction: the
+// free frame, which must have a next one, is taken, then filled, and then made the top.
+MCX_INLINE void mcx_stack_take(struct mcx_thread *thread, const struct mcx_frame *frame)
 {
-    struct mcx_stack *stack = MCX_OWN(thread, stack);
-    stack->free = frame->next;
+    MCX_OWN(thread, stack)->free = frame->next;
     MCX_SIGNAL_FENCE();
-    frame->start = opening.start;
-    frame->slot = opening.slot;
-    frame->path = opening.path;
-    frame->timed_path = opening.timed_path;
+}
+
+// `start` is MCX_NOT_TIMED, or the timer at the last charge.
+MCX_INLINE void mcx_frame_fill(struct mcx_frame *frame, struct mcx_frame *caller, uint64_t start,
+                               uintptr_t slot, struct mcx_path *path, struct mcx_path *timed_path)
+{
+    frame->start = start;
+    frame->slot = slot;
+    frame->path = path;
+    frame->timed_path = timed_path;
     frame->caller = caller;
-    frame->site = opening.site;
-    frame->from = opening.from;
-    frame->instrumented = opening.instrumented;
+}
+
+// The rest of a frame, which a timed -pg call leaves as it is.
+MCX_INLINE void mcx_frame_fill_site(struct mcx_frame *frame, const struct mcx_site *site,
+                                    uintptr_t from, uintptr_t instrumented)
+{
+    frame->site = site;
+    frame->from = from;
+    frame->instrumented = instrumented;
+}
+
+MCX_INLINE void mcx_stack_make_top(struct mcx_thread *thread, struct mcx_frame *frame)
+{
     MCX_SIGNAL_FENCE();
-    stack->top = frame;
+    MCX_OWN(thread, stack)->top = frame;
 }
 
 MCX_INLINE void mcx_stack_pop_quickly(struct mcx_thread *thread, struct mcx_frame *frame)

@@ -1,8 +1,8 @@
 // A thread's state, from its first hook to its end.
 //
 // Each part has one owner: the file that has its name. The parts are constant to all other code,
-// and an owner writes through MCX_OWN, which .ci/lint allows nowhere else. The hooks' assembly
-// stands in for the owners of `clock` and `stack`. An owner acts for the calling thread, or for one
+// and an owner writes through MCX_OWN, which .ci/lint allows nowhere else. x86-64's instrument.inc
+// stands in for the owner of `stack`. An owner acts for the calling thread, or for one
 // that has ended, unless it says otherwise. Any thread may read.
 #ifndef MCX_THREAD_H
 #define MCX_THREAD_H
@@ -66,8 +66,9 @@ struct mcx_stack {
 } MCX_ALIGNED;
 
 struct mcx_budget {
-    int64_t spent;       // in ticks, less what has been earned
-    uint64_t paid_until; // the thread's own time, up to which it has been
+    int64_t spent;              // in ticks, less what has been earned
+    uint64_t paid_until;        // the thread's own time, up to which it has been
+    uint64_t trials_paid_until; // the same, for those that were made in debt
 } MCX_ALIGNED;
 
 enum { MCX_LONGEST_TRACE = 48 };
@@ -155,16 +156,26 @@ struct mcx_sampler {
     enum { MCX_SAMPLER_IDLE, MCX_SAMPLER_RUNNING, MCX_SAMPLER_REFUSED } state;
     bool user_code_only;
     int timer;
-    uint64_t cpu_ns;    // the CPU clock at the last sample
-    uint64_t user_ns;   // the same, in user code
+    uint64_t spent;     // the CPU clock, or the events, at the last sample
+    uint64_t user_ns;   // the CPU clock in user code, at that moment
     uint64_t missed_ns; // for which no sample came, up to then
 } MCX_ALIGNED;
 
+enum { MCX_CORE_KINDS = 2 };
+
 struct mcx_events {
-    void *ring;
-    uint64_t count;   // at the last sample, or when the counter stopped
-    uint64_t earlier; // the part of it from counters before this one
-    bool shared;      // this one has had to take turns with others
+    struct mcx_event_counter {
+        uint64_t id; // the kernel's, or 0 if there is no counter
+        int descriptor;
+        void *page;
+    } counters[MCX_CORE_KINDS];
+    uint64_t charged;  // to paths or to the overhead
+    uint64_t earlier;  // the part of that from counters that have been closed
+    uint64_t overhead; // events in the slow paths
+    int signal;
+    bool running;
+    bool muted;
+    bool shared; // the counters have had to take turns with others
 } MCX_ALIGNED;
 
 struct mcx_altstack {

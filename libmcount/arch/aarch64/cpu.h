@@ -25,12 +25,15 @@
 #define MCX_ARCH_CFA __builtin_sponentry
 #endif
 
-// Starts with `bti c`.
+typedef uint32_t mcx_code_unit;
+
+// Starts with `bti c`. Light mode sends jumps to the `ret` instead.
 #define MCX_ARCH_JUMP(target)                                                                      \
     "hint 34\n"                                                                                    \
     "adrp x16, :got:" target "\n"                                                                  \
     "ldr x16, [x16, :got_lo12:" target "]\n"                                                       \
-    "br x16\n"
+    "br x16\n"                                                                                     \
+    "ret\n"
 #define MCX_ARCH_JUMP_TO_PG_HOOK MCX_ARCH_JUMP
 
 static inline uint64_t mcx_arch_counter(void)

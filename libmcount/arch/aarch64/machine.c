@@ -1,13 +1,23 @@
 // aarch64: reading machine code, and signing return addresses.
-#include <errno.h>
 #include <ucontext.h>
 
-#include "libmcount/arch/aarch64/signing.h"
 #include "libmcount/arch/arch.h"
 
 enum { INSTRUCTION = 4, PROLOGUE_LIMIT = 128 * INSTRUCTION };
 
 #define SVC_0 0xd4000001
+#define NOP 0xd503201f
+#define RET 0xd65f03c0
+
+// The top six bits of these instructions.
+enum { B = 0x05, BL = 0x25 };
+
+// The values of a function's `signing`. With either key, the modifier is the stack pointer on
+// entry. An unknown way is one that the port cannot repeat.
+enum { MCX_SIGNING_NONE, MCX_SIGNING_KEY_A, MCX_SIGNING_KEY_B, MCX_SIGNING_UNKNOWN };
+
+// The stubs' unwind table takes any bit above these to be part of a signature.
+enum { MCX_ADDRESS_BITS = 48 };
 
 // In cpu.inc.
 void mcx_arch_save_vectors(void *area);
@@ -170,7 +180,7 @@ static uintptr_t branch_target(uint32_t instruction, uintptr_t at)
 
 uintptr_t mcx_arch_call_target(const uint8_t *code, uintptr_t return_address)
 {
-    if (return_address % INSTRUCTION || instruction_at((uintptr_t)code) >> 26 != 0x25) // bl
+    if (return_address % INSTRUCTION || instruction_at((uintptr_t)code) >> 26 != BL)
         return 0;
     return branch_target(instruction_at((uintptr_t)code), return_address - INSTRUCTION);
 }
@@ -195,16 +205,6 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
            copy_if_mapped(&code, saved->pc - sizeof code, sizeof code) && code == SVC_0;
 }
 
-void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped)
-{
-    mcontext_t *saved = &((ucontext_t *)context)->uc_mcontext;
-    uint32_t code;
-    if (!copy_if_mapped(&code, saved->pc, sizeof code) || code != SVC_0)
-        return;
-    saved->regs[0] = (uint64_t)-EINTR;
-    saved->pc += sizeof code;
-}
-
 // The result has replaced the first argument.
 void mcx_arch_repeat_call(void *context, long number)
 {
@@ -227,15 +227,32 @@ struct mcx_registers mcx_arch_signal_registers(const void *context)
     return (struct mcx_registers){saved->pc, saved->sp, saved->regs[29], saved->regs[30]};
 }
 
+// The architecture lets `b`, `bl` and `nop` replace each other while other CPUs run them.
 bool mcx_arch_patch_call(struct mcx_range segment, uintptr_t pc, struct mcx_range targets,
                          struct mcx_patch *patch)
 {
-    (void)segment, (void)pc, (void)targets, (void)patch;
-    return false;
+    const uintptr_t at = pc - INSTRUCTION;
+    if (!mcx_range_holds(segment, at, INSTRUCTION))
+        return false;
+    *patch = (struct mcx_patch){at, instruction_at(at), NOP};
+    return patch->before == NOP ||
+           (patch->before >> 26 == BL &&
+            mcx_range_holds(targets, branch_target(patch->before, at), INSTRUCTION));
 }
 
+// It does not allow that of `ret`, so the jump goes to the one that ends MCX_ARCH_JUMP.
 bool mcx_arch_patch_jump(struct mcx_range code, struct mcx_range targets, struct mcx_patch *patch)
 {
-    (void)code, (void)targets, (void)patch;
+    enum { TO_RETURN = 4 * INSTRUCTION };
+    for (uintptr_t at = code.start; at < code.end; at += INSTRUCTION) {
+        const uint32_t jump = instruction_at(at);
+        const uintptr_t target = branch_target(jump, at);
+        if (jump >> 26 == B && mcx_range_holds(targets, target, TO_RETURN + INSTRUCTION) &&
+            instruction_at(target + TO_RETURN) == RET) {
+            *patch =
+                (struct mcx_patch){at, jump, B << 26 | (jump + TO_RETURN / INSTRUCTION) << 6 >> 6};
+            return true;
+        }
+    }
     return false;
 }

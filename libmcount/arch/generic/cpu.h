@@ -45,6 +45,9 @@
 // The length of a direct call.
 #define MCX_ARCH_CALL_SIZE 1
 
+// What light mode changes with one store.
+typedef uint8_t mcx_code_unit;
+
 static inline uint64_t mcx_arch_counter(void)
 {
     return 0;

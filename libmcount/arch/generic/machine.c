@@ -92,11 +92,6 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
     return false;
 }
 
-void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped)
-{
-    (void)context, (void)copy_if_mapped;
-}
-
 void mcx_arch_repeat_call(void *context, long number)
 {
     (void)context, (void)number;

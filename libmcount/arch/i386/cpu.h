@@ -17,6 +17,8 @@
     "2: .cfi_adjust_cfa_offset -4\n"                                                               \
     "add $_GLOBAL_OFFSET_TABLE_ + (2b - 1b), %eax\n"                                               \
     "jmp *" target "@GOT(%eax)\n"
+#define MCX_ARCH_FAST_PATH __attribute__((regparm(2)))
+
 #define MCX_ARCH_JUMP(target) "endbr32\n" MCX_ARCH_JUMP_BY_EAX(target)
 #define MCX_ARCH_JUMP_TO_PG_HOOK(target)                                                           \
     "endbr32\npush %eax\n.cfi_adjust_cfa_offset 4\n" MCX_ARCH_JUMP_BY_EAX(target)

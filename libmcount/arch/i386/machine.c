@@ -1,5 +1,4 @@
 // i386: what it does not share with x86-64.
-#include <errno.h>
 #include <ucontext.h>
 
 #include "libmcount/arch/x86/code.c"  // NOLINT(bugprone-suspicious-include)
@@ -74,17 +73,6 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
     return call->result >= -4095 && call->result <= UINT16_MAX &&
            copy_if_mapped(code, (uintptr_t)saved[REG_EIP] - sizeof code, sizeof code) &&
            mcx_same_bytes(code, "\xcd\x80", sizeof code);
-}
-
-void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped)
-{
-    greg_t *saved = ((ucontext_t *)context)->uc_mcontext.gregs;
-    char code[2];
-    if (!copy_if_mapped(code, (uintptr_t)saved[REG_EIP], sizeof code) ||
-        !mcx_same_bytes(code, "\xcd\x80", sizeof code))
-        return;
-    saved[REG_EAX] = -EINTR;
-    saved[REG_EIP] += 2;
 }
 
 void mcx_arch_repeat_call(void *context, long number)

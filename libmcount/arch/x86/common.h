@@ -27,8 +27,7 @@ static inline uint64_t mcx_arch_counter(void)
     return __builtin_ia32_rdtsc();
 }
 
-// A performance counter, where the kernel allows it. Other ports' are never read directly.
-#define MCX_ARCH_READ_PMC(index) __builtin_ia32_rdpmc(index)
+typedef uint8_t mcx_code_unit;
 
 static inline bool mcx_arch_counter_is_invariant(void)
 {

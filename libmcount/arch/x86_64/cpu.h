@@ -9,6 +9,9 @@
 #define MCX_ARCH_DWARF_SP 7
 #define MCX_ARCH_DWARF_PC 16
 
+// The compiler then saves just the registers that the function uses.
+#define MCX_ARCH_FAST_PATH __attribute__((no_caller_saved_registers))
+
 #define MCX_ARCH_JUMP(target) "endbr64\njmp *" target "@GOTPCREL(%rip)\n"
 
 static inline __attribute__((always_inline)) void mcx_arch_add(uint64_t *place, uint64_t amount)

@@ -1,5 +1,4 @@
 // x86-64: what it does not share with i386.
-#include <errno.h>
 #include <ucontext.h>
 
 #include "libmcount/arch/x86/code.c"  // NOLINT(bugprone-suspicious-include)
@@ -67,16 +66,6 @@ bool mcx_arch_finished_call(const void *context, mcx_copier *copy_if_mapped,
                                        {(uintptr_t)saved[REG_RDI], (uintptr_t)saved[REG_RSI],
                                         (uintptr_t)saved[REG_RDX], (uintptr_t)saved[REG_R10]}};
     return saved[REG_RCX] == saved[REG_RIP] && saved[REG_R11] == saved[REG_EFL];
-}
-
-void mcx_arch_cancel_restart(void *context, mcx_copier *copy_if_mapped)
-{
-    greg_t *saved = ((ucontext_t *)context)->uc_mcontext.gregs;
-    (void)copy_if_mapped;
-    if (saved[REG_RCX] != saved[REG_RIP] + 2 || saved[REG_R11] != saved[REG_EFL])
-        return;
-    saved[REG_RAX] = -EINTR;
-    saved[REG_RIP] += 2;
 }
 
 void mcx_arch_repeat_call(void *context, long number)

@@ -4,17 +4,22 @@
 // As hints, these do nothing on a CPU that lacks them, and any assembler takes them.
 #define BTI_C hint 34
 #define XPACLRI hint 7
-#define PACIA1716 hint 8
-#define PACIB1716 hint 10
 
-.macro SAVE first, second
+// These take the registers in pairs.
+.macro SAVE first, second, others:vararg
     stp \first, \second, [sp, -16]!
     .cfi_adjust_cfa_offset 16
+    .ifnb \others
+    SAVE \others
+    .endif
 .endm
 
-.macro RESTORE first, second
+.macro RESTORE first, second, others:vararg
     ldp \first, \second, [sp], 16
     .cfi_adjust_cfa_offset -16
+    .ifnb \others
+    RESTORE \others
+    .endif
 .endm
 
 // Makes a frame record, for code that has pushed \saved pairs, and points x0 at the registers of
@@ -43,10 +48,7 @@
 \name:
     .cfi_startproc
     BTI_C
-    SAVE x6, x7
-    SAVE x4, x5
-    SAVE x2, x3
-    SAVE x0, x1
+    SAVE x6, x7, x4, x5, x2, x3, x0, x1
     OPEN_C_FRAME 4
     add x1, sp, 8
     mov w2, \index
@@ -54,10 +56,7 @@
     bl mcx_before_jump
     mov x16, x0
     CLOSE_C_FRAME
-    RESTORE x0, x1
-    RESTORE x2, x3
-    RESTORE x4, x5
-    RESTORE x6, x7
+    RESTORE x0, x1, x2, x3, x4, x5, x6, x7
     br x16
     END \name
 .endm

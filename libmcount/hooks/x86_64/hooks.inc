@@ -1,42 +1,5 @@
-// x86-64: the -pg hooks' fast paths, which follow the pseudocode in doc/internals.md. They keep
-// every register but the flags.
+// x86-64: the -pg hooks. They keep every register but the flags.
 #include "counting.inc"
-
-// Leaves in \record the one of \table that has this key. Changes %rdx.
-.macro FIND first, second, table, record, missing
-    imul $MCX_FIRST_FACTOR, \first, %rdx
-    add \second, %rdx
-    imul $MCX_HASH_FACTOR, %rdx, %rdx
-    shr $32, %rdx
-1:  and MCX_TABLE_MASK(\table), %edx
-    mov MCX_TABLE_SLOTS(\table, %rdx, 8), \record
-    inc %edx
-    test \record, \record
-    jz \missing
-    cmp MCX_KEY_FIRST(\record), \first
-    jne 1b
-    cmp MCX_KEY_SECOND(\record), \second
-    jne 1b
-.endm
-
-// For code that has found an arc, and so has a thread.
-.macro LOAD_THREAD register
-    mov mcx_local@gottpoff(%rip), \register
-    mov %fs:MCX_LOCAL_THREAD(\register), \register
-.endm
-
-// Leaves the timer in %rax, and the ticks since the last hook in %rdx.
-.macro READ_GAP thread, too_long
-    rdtsc
-    shl $32, %rdx
-    or %rax, %rdx
-    mov %rdx, %rax
-    sub MCX_THREAD_LAST(\thread), %rdx
-    cmp MCX_THREAD_FAST_LIMIT(\thread), %rdx
-    jae \too_long
-    // Adding, unlike storing, keeps what a signal handler's hooks have charged meanwhile.
-    add %rdx, MCX_THREAD_LAST(\thread)
-.endm
 
 // \name is entered from a counting path. \plain is the runtime's own, for code that has no anchor, as
 // under LD_PRELOAD.
@@ -53,65 +16,17 @@ BEGIN \name
     endbr64
     test %rax, %rax
     jz .L\name\()_slow
-    cmpb $0, MCX_ARC_QUICK(%rax)
-    je .L\name\()_slow
-    SAVE rdx, rsi, rdi, r8
-    LOAD_THREAD %rsi
-    mov MCX_THREAD_TOP(%rsi), %rdi
-    ON_SLOT \kind, 6, lea, %rcx
-    cmp MCX_FRAME_SLOT(%rdi), %rcx
-    jae .L\name\()_give_up
-    mov MCX_FRAME_PATH(%rdi), %rcx
-    mov MCX_ARC_RECENT(%rax), %r8
-    cmp MCX_LINK_BASE(%r8), %rcx
-    jne .L\name\()_other_link
-.L\name\()_linked:
-    mov MCX_LINK_PATH(%r8), %rdx
-    mov MCX_PATH_ACTIVITY(%rdx), %rax
-    decl MCX_ACTIVITY_CALLS_TO_REVIEW(%rax)
-    js .L\name\()_give_up
-    mov MCX_THREAD_FREE(%rsi), %rcx
-    mov MCX_FRAME_NEXT(%rcx), %rax
-    test %rax, %rax
-    jz .L\name\()_give_up
-
-    // The frame is taken before it is filled, and filled before it is the top.
-    mov %rax, MCX_THREAD_FREE(%rsi)
-    ON_SLOT \kind, 6, lea, %rax
-    mov %rax, MCX_FRAME_SLOT(%rcx)
-    mov %rdx, MCX_FRAME_PATH(%rcx)
-    mov %rdx, MCX_FRAME_TIMED_PATH(%rcx)
-    mov %rdi, MCX_FRAME_CALLER(%rcx)
-    mov MCX_FRAME_TIMED_PATH(%rdi), %rdi
-
-    // As late as can be, so that a short function's mispredicted return overlaps the slow rdtsc.
-    READ_GAP %rsi, .L\name\()_give_back
-    add %rdx, MCX_PATH_TICKS(%rdi)
-    mov %rax, MCX_FRAME_START(%rcx)
-    mov %rcx, MCX_THREAD_TOP(%rsi)
-    incq MCX_LINK_TIMED(%r8)
-    mov MCX_LINK_ARC(%r8), %rdx
-    mov MCX_ARC_STUB(%rdx), %edx
-    lea mcx_stubs - 1(%rip), %rax
-    add %rax, %rdx
-    ON_SLOT \kind, 6, lea, %rax
-    mov %rdx, (%rax)
+    SAVE rdi, rsi
+    mov %rax, %rdi
+    ON_SLOT \kind, 4, lea, %rsi
+    call mcx_pg_enter_quickly
+    test %al, %al
+    RESTORE rsi, rdi
+    jz .L\name\()_slow
     .cfi_remember_state
-    RESTORE r8, rdi, rsi, rdx, rcx, rax
+    RESTORE rcx, rax
     ret
     .cfi_restore_state
-
-.L\name\()_other_link:
-    mov MCX_THREAD_LINKS(%rsi), %rsi
-    FIND %rax, %rcx, %rsi, %r8, .L\name\()_give_up
-    LOAD_THREAD %rsi
-    mov %r8, MCX_ARC_RECENT(%rax)
-    jmp .L\name\()_linked
-
-.L\name\()_give_back:
-    mov %rcx, MCX_THREAD_FREE(%rsi)
-.L\name\()_give_up:
-    RESTORE r8, rdi, rsi, rdx
 .L\name\()_slow:
     RESTORE rcx, rax
     OPEN_C_FRAME
@@ -128,46 +43,14 @@ ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY, __fentry__
 // Called by a stub, so its own return address is in the slot that the function returned through.
 BEGIN mcx_exit_hook
 .Lexit_hook:
-    SAVE rax, rcx, rdx, rsi, rdi
-    mov mcx_locator(%rip), %rax
-    test %rax, %rax
-    jz .Lexit_slow
-    mov %fs:MCX_LOCAL_THREAD(%rax), %rsi
-    test %rsi, %rsi
-    jz .Lexit_slow
-    mov MCX_THREAD_TOP(%rsi), %rdi
-    lea 40(%rsp), %rax
-    cmp MCX_FRAME_SLOT(%rdi), %rax
-    jne .Lexit_slow
-    READ_GAP %rsi, .Lexit_slow
-    mov MCX_FRAME_TIMED_PATH(%rdi), %rcx
-    add %rdx, MCX_PATH_TICKS(%rcx)
-    mov MCX_PATH_ACTIVITY(%rcx), %rdx
-    sub MCX_FRAME_START(%rdi), %rax
-    cmp MCX_ACTIVITY_NOTABLE(%rdx), %rax
-    jae .Lexit_slow
-    add %rax, MCX_ACTIVITY_ELAPSED(%rdx)
-    incl MCX_ACTIVITY_ENDED(%rdx)
-    // The bucket is 4 * shift + (ticks >> shift), for the shift that leaves three bits.
-    mov %eax, %ecx
-    or $4, %ecx
-    bsr %ecx, %ecx
-    lea -8(%rdx, %rcx, 4), %rdx
-    sub $2, %ecx
-    shr %cl, %eax
-    cmpb $255, MCX_ACTIVITY_QUICK_BUCKETS(%rdx, %rax)
-    je .Lexit_slow
-    incb MCX_ACTIVITY_QUICK_BUCKETS(%rdx, %rax)
-    mov MCX_FRAME_CALLER(%rdi), %rax
-    mov %rax, MCX_THREAD_TOP(%rsi)
-    mov %rdi, MCX_THREAD_FREE(%rsi)
-    .cfi_remember_state
-    RESTORE rdi, rsi, rdx, rcx, rax
+    SAVE rax, rdi
+    lea 16(%rsp), %rdi
+    call mcx_pg_exit_quickly
+    test %al, %al
+    RESTORE rdi, rax
+    jz 1f
     ret
-    .cfi_restore_state
-.Lexit_slow:
-    RESTORE rdi, rsi, rdx, rcx, rax
-    OPEN_C_FRAME
+1:  OPEN_C_FRAME
     lea 8(%rbp), %rsi
     call mcx_pg_exit
     CLOSE_C_FRAME

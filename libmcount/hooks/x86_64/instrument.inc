@@ -1,6 +1,23 @@
 // x86-64: the -finstrument-functions hooks, for a call that is only counted. All else goes on to
 // instrument.c, which also shows what these do. They are ordinary calls, and so save nothing.
 
+// Leaves in \record the one of \table that has this key. Changes %rdx.
+.macro FIND first, second, table, record, missing
+    imul $MCX_FIRST_FACTOR, \first, %rdx
+    add \second, %rdx
+    imul $MCX_HASH_FACTOR, %rdx, %rdx
+    shr $32, %rdx
+1:  and MCX_TABLE_MASK(\table), %edx
+    mov MCX_TABLE_SLOTS(\table, %rdx, 8), \record
+    inc %edx
+    test \record, \record
+    jz \missing
+    cmp MCX_KEY_FIRST(\record), \first
+    jne 1b
+    cmp MCX_KEY_SECOND(\record), \second
+    jne 1b
+.endm
+
 // Leaves the thread in %rcx, and its top frame in %r8.
 .macro LOAD_TOP other
     mov mcx_locator(%rip), %rax

@@ -1,0 +1,50 @@
+// The fast paths of a timed call, for both kinds of hook and every CPU. Each returns false if the
+// call needs a slow path, which can then start from whatever has been done. Usable from hooks.
+#ifndef MCX_TIMED_H
+#define MCX_TIMED_H
+
+#include "libmcount/records/spread.h"
+#include "libmcount/track/clock.h"
+#include "libmcount/track/local.h"
+#include "libmcount/track/stack.h"
+
+// NULL before start-up, in a new thread and in a new child.
+MCX_INLINE struct mcx_thread *mcx_thread_quickly(void)
+{
+    return MCX_UNLIKELY(!mcx_locator.local) ? NULL : mcx_local.thread;
+}
+
+// Returns the call's frame, which is yet to be made the top, or NULL.
+MCX_INLINE struct mcx_frame *mcx_begin_timed_call(struct mcx_thread *thread, struct mcx_link *link,
+                                                  uintptr_t slot)
+{
+    struct mcx_frame *top = thread->stack.top, *frame = thread->stack.free;
+    struct mcx_path *path = link->path;
+    uint64_t now;
+    if (MCX_UNLIKELY(--path->activity->calls_to_review < 0 || !frame->next ||
+                     !mcx_clock_charge_quickly(thread, &top->timed_path->ticks, &now)))
+        return NULL;
+    mcx_arch_add(&link->timed, 1);
+    mcx_stack_take(thread, frame);
+    mcx_frame_fill(frame, top, now, slot, path, path);
+    return frame;
+}
+
+MCX_INLINE bool mcx_end_timed_call(struct mcx_thread *thread, struct mcx_frame *frame)
+{
+    struct mcx_path *path = frame->timed_path;
+    uint64_t now;
+    if (MCX_UNLIKELY(!mcx_clock_charge_quickly(thread, &path->ticks, &now)))
+        return false;
+    struct mcx_activity *activity = path->activity;
+    const uint64_t ticks = now - frame->start;
+    if (MCX_UNLIKELY(ticks >= activity->notable ||
+                     !mcx_spread_add_quickly(activity, (uint32_t)ticks)))
+        return false;
+    activity->elapsed += ticks;
+    activity->ended++;
+    mcx_stack_pop_quickly(thread, frame);
+    return true;
+}
+
+#endif
