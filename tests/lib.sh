@@ -62,15 +62,36 @@ skip() {
 
 # What this configuration has
 
-# have FEATURE: FEATURE is one of the words below, or else the name of a command.
+# have FEATURE: FEATURE is one of the words below, compiler flags, or the name of a command.
 have() {
     case $1 in
     full-matrix | quick-matrix) [[ ${MATRIX-} == "${1%-matrix}" ]] ;;
     native) [[ -z $EMULATOR ]] ;;
+    machine) [[ $EMULATOR == */machine/run ]] ;;
+    real-kernel) have native || have machine ;;
     pg | sampler) [[ $ARCH != generic ]] ;;
     x86_64 | i386 | aarch64) [[ $CPU == "$1" ]] ;;
     x86) have x86_64 || have i386 ;;
     avx) ! have aarch64 && grep -qw avx /proc/cpuinfo ;;
+    namespaces) unshare -Urpf --mount-proc true 2>/dev/null || note_skip "$1" ;;
+    -m* | *' -m'* | -fcf-*) has_tool "$1" ;; # most suit one CPU alone
+    *) has_tool "$1" || note_lack "$1" ;;
+    esac
+}
+
+# tests/run counts both kinds of line as skipped checks. No package can supply what the first names.
+note_skip() {
+    echo "DENIED: $1" >&2
+    return 1
+}
+
+note_lack() {
+    echo "LACKS: $1" >&2
+    return 1
+}
+
+has_tool() {
+    case $1 in
     c++) can_link "$CXX" cc $'#include <string>\nint main() { return std::string().size(); }' ;;
     clang) can_link "$CLANG" c 'int main(void) { return 0; }' ;;
     clang++) can_link "$CLANGXX" cc $'#include <string>\nint main() { return std::string().size(); }' ;;

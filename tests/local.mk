@@ -5,6 +5,9 @@ LOG_COMPILER = $(EMULATOR)
 
 EXTRA_DIST += tests/lib.sh tests/gprof.sh tests/gprof.awk tests/look-twice tests/check/timing.sh
 
+EXTRA_DIST += tests/machine/boot tests/machine/init tests/machine/run tests/real/run \
+	tests/soak/soak.cc tests/soak/soak.test
+
 # Each file in tests/programs, and each script in tests/runtime, is a test without being listed.
 # A *.scenario file is empty: its name tells tests/scenario.sh which program to run.
 TESTS += $(RUNTIME_TESTS) $(SCENARIO_TESTS)

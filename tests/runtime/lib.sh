@@ -100,11 +100,13 @@ assert_work() {
 run_timed() {
     local TIMEFORMAT='%3U %3S' user system time_lines
     [[ ! -e truth ]] || rm truth
+    local -x GUEST_TIME=$PWD/guest-time
     { time run "$@" 2>&3 3>&-; } 3>&2 2>cpu-time
     # The shell may first have said there how the program ended.
     mapfile -t time_lines <cpu-time
     read -r user system <<<"${time_lines[-1]//[.,]/}"
     printf -v cpu_time %.3f "$((10#$user + 10#$system))e-3"
+    ! have machine || cpu_time=$(<"$GUEST_TIME")
 }
 
 # truth NAME: the seconds that the program measured under that name. See scenario.h.
