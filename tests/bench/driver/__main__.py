@@ -21,6 +21,7 @@ from table_noise import print_noise
 from table_page import print_page
 from table_openmp import print_openmp
 from table_paired import print_paired
+from table_short import print_short
 from table_startup import print_startup
 from table_workloads import print_workloads
 
@@ -28,6 +29,7 @@ PRINTERS = {
     "calls": print_calls,
     "startup": print_startup,
     "workloads": print_workloads,
+    "short": print_short,
     "inclusive": print_inclusive,
     "big": print_big,
     "fork": print_fork,

@@ -11,7 +11,7 @@ from typing import Callable, Optional
 from profilers import PROFILERS, Profiler
 from programs import ROOT, WORKLOADS, Program
 
-TABLES = ["calls", "startup", "workloads", "inclusive", "big", "fork", "checkpoints"]
+TABLES = ["calls", "startup", "workloads", "short", "inclusive", "big", "fork", "checkpoints"]
 TABLES += ["openmp", "noise", "gate", "page", "paired"]
 PAGE = ROOT.parent.parent / "doc" / "benchmarks.md"
 

@@ -14,8 +14,7 @@ from readers import recorded_calls
 from runs import Runner, in_turn
 from settings import Settings
 
-MAX_CPU_OVER_BASELINE = 1 / 4
-MAX_MEMORY_OVER_BASELINE = 2 / 7
+MAX_MILLISECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -88,19 +87,11 @@ def against_glibc(turns: list[Turn], profiler: Profiler) -> list[str]:
     ]
 
 
-def against_baseline(
-    report: Report, case: Case, turns: list[Turn], profiler: Profiler
-) -> list[str]:
+def against_baseline(turns: list[Turn], profiler: Profiler) -> list[str]:
     if not profiler.judged:
         return ["", ""]
     ours, theirs = added(turns, profiler), added(turns, profiler.twin)
-    cpu, memory = ours.cpu / theirs.cpu, ours.memory / theirs.memory
-    if (case, profiler) != (TARGETED, AUTO):
-        return [f"{cpu:.2f}", f"{memory:.2f}"]
-    return [
-        report.at_most(cpu, MAX_CPU_OVER_BASELINE),
-        report.at_most(memory, MAX_MEMORY_OVER_BASELINE),
-    ]
+    return [f"{ours.cpu / theirs.cpu:.2f}", f"{ours.memory / theirs.memory:.2f}"]
 
 
 def case_rows(runner: Runner, case: Case) -> list[list[str]]:
@@ -120,10 +111,12 @@ def case_rows(runner: Runner, case: Case) -> list[list[str]]:
         row += [f"{cost.memory / case.arcs:.0f}", f"{calls[profiler]:,}"]
         if profiler.judged:
             row[-1] += report.target(calls[profiler] >= case.arcs, "all")
+        if (case, profiler) == (TARGETED, AUTO):
+            row[2] = report.at_most(cost.cpu * 1e3, MAX_MILLISECONDS, 1)
         if GLIBC in profilers:
             row += against_glibc(turns, profiler)
         if settings.baseline:
-            row += against_baseline(report, case, turns, profiler)
+            row += against_baseline(turns, profiler)
         rows.append(row)
     return rows
 

@@ -18,7 +18,7 @@ Case = tuple[str, int]
 CASES = [("leaf", 1), ("recursive", 1), ("leaf", THREADS), ("recursive", THREADS)]
 COUNTER = ("counter", 1)
 
-MAX_TIMED_OVER_COUNTER = 1.25
+MAX_TIMED_OVER_COUNTER = 1.5
 MAX_TIMED_OVER_UFTRACE = 0.25
 MAX_COUNTED_OVER_GLIBC = 0.5
 

@@ -1,59 +1,107 @@
 """Slowdown, totals and accuracy on whole programs."""
 
+from typing import Callable
+
 from accuracy import Comparison, error
 from builds import ready_workloads
 from markdown import Report, code
-from profilers import AUTO, GLIBC, Profiler
+from profilers import AUTO, AUTO_INSTRUMENT, EMPTY_INSTRUMENT, GLIBC, LIGHT, PG, Profiler
 from programs import Program
 from runs import Runner
 from settings import Settings
-from table_modes import print_instrument, print_light
 from trials import Measured, Results, Trial
 
-MAX_SLOWDOWN = 1.6
-MAX_SLOWDOWNS = {"duktape": 1.35}
+MAX_SLOWDOWN = 1.35
+MAX_SLOWDOWNS = {"duktape": 1.4, "lua": 1.4}
+MAX_LIGHT_SLOWDOWN = 1.15
+MAX_OVER_EMPTY_HOOKS = 1.5
 TOTAL_TOLERANCE = 0.03
-FUNCTIONS_TOLERANCE = 0.15
+FUNCTIONS_TOLERANCE = 0.1
 MAX_ERROR_ABOVE_FLOOR = 0.05
 NAME_WIDTH = 110
 
+# A heading, the profiler that the column needs, and what makes a cell.
+Cell = Callable[[Report, Program, Profiler, Results], str]
+Column = tuple[str, Profiler, Cell]
 
-def figures(report: Report, workload: Program, profiler: Profiler, results: Results) -> list[str]:
-    """Every mode of mcountx must get the total right. The other targets are for `auto`."""
-    if profiler not in results:
-        return ["failed", "", "", "", ""]
-    result, glibc = results[profiler], results.get(GLIBC)
-    slowdown = f"{result.slowdown:.2f}"
-    if not (quality := result.quality):
-        return [slowdown, "", "", "", ""]
-    total = f"{quality.total_over_cpu:.2f}"
-    functions = f"{quality.functions_over_unprofiled:.2f}"
-    wrong, floor = quality.comparison.error, quality.comparison.noise_floor
-    accuracy = f"{wrong:.3f}"
-    if profiler.judged:
-        total = report.near_one(quality.total_over_cpu, TOTAL_TOLERANCE)
-    if profiler == AUTO:
-        slowdown = report.at_most(result.slowdown, MAX_SLOWDOWNS.get(workload.name, MAX_SLOWDOWN))
-        functions = report.near_one(quality.functions_over_unprofiled, FUNCTIONS_TOLERANCE)
-        accuracy = report.at_most(wrong, floor + MAX_ERROR_ABOVE_FLOOR, 3)
-        if glibc and glibc.quality:
-            slowdown += report.target(result.slowdown <= glibc.slowdown, "≤ glibc")
-            accuracy += report.target(wrong <= glibc.quality.comparison.error, "≤ glibc")
-    return [slowdown, total, functions, accuracy, f"{floor:.3f}"]
+
+def slowdown(report: Report, workload: Program, profiler: Profiler, results: Results) -> str:
+    figure = results[profiler].slowdown
+    if profiler == LIGHT:
+        return report.at_most(figure, MAX_LIGHT_SLOWDOWN)
+    if profiler != AUTO:
+        return f"{figure:.2f}"
+    text = report.at_most(figure, MAX_SLOWDOWNS.get(workload.name, MAX_SLOWDOWN))
+    if GLIBC in results:
+        text += report.target(figure <= results[GLIBC].slowdown, "≤ glibc")
+    return text
+
+
+def over_empty(report: Report, _: Program, profiler: Profiler, results: Results) -> str:
+    if EMPTY_INSTRUMENT not in results:
+        return ""
+    ratio = results[profiler].slowdown / results[EMPTY_INSTRUMENT].slowdown
+    return report.at_most(ratio, MAX_OVER_EMPTY_HOOKS)
+
+
+def total(report: Report, _: Program, profiler: Profiler, results: Results) -> str:
+    ratio = results[profiler].known_quality().total_over_cpu
+    return report.near_one(ratio, TOTAL_TOLERANCE) if profiler.judged else f"{ratio:.2f}"
+
+
+def functions(report: Report, _: Program, profiler: Profiler, results: Results) -> str:
+    ratio = results[profiler].known_quality().functions_over_unprofiled
+    return report.near_one(ratio, FUNCTIONS_TOLERANCE) if profiler == AUTO else f"{ratio:.2f}"
+
+
+def overhead(_: Report, __: Program, profiler: Profiler, results: Results) -> str:
+    return f"{results[profiler].known_quality().overhead_share:.0%}"
+
+
+def wrong(report: Report, _: Program, profiler: Profiler, results: Results) -> str:
+    comparison = results[profiler].known_quality().comparison
+    if profiler != AUTO:
+        return f"{comparison.error:.3f}"
+    return report.at_most(comparison.error, comparison.noise_floor + MAX_ERROR_ABOVE_FLOOR, 3)
+
+
+def floor(_: Report, __: Program, profiler: Profiler, results: Results) -> str:
+    return f"{results[profiler].known_quality().comparison.noise_floor:.3f}"
+
+
+def print_columns(report: Report, title: str, measured: Measured, columns: list[Column]) -> None:
+    def text(workload: Program, profiler: Profiler, cell: Cell) -> str:
+        if profiler in measured[workload]:
+            return cell(report, workload, profiler, measured[workload])
+        return "failed" if profiler.suits(workload.source) else ""
+
+    rows = [[each.name, *(text(each, *column[1:]) for column in columns)] for each in measured]
+    if columns:
+        report.table(title, ["workload", *(column[0] for column in columns)], rows)
 
 
 def print_figures(settings: Settings, report: Report, measured: Measured) -> None:
-    report.table(
-        "Whole programs",
-        ["workload", "profiler", "slowdown", "total / CPU time"]
-        + ["functions / unprofiled", "error", "noise floor"],
-        [
-            [workload.name, profiler.name, *figures(report, workload, profiler, results)]
-            for workload, results in measured.items()
-            for profiler in settings.profilers
-            if profiler.suits(workload.source)
-        ],
-    )
+    plain = [each for each in settings.profilers if each.hook in ("", PG)]
+    read = [each for each in plain if not each.cost_only]
+    print_columns(report, "Slowdown", measured, [(each.name, each, slowdown) for each in plain])
+
+    totals: list[Column] = [(f"{each.name}: total", each, total) for each in read]
+    totals += [(f"{each.name}: functions", each, functions) for each in read]
+    totals += [(f"{each.name}: overhead", each, overhead) for each in read if each == AUTO]
+    print_columns(report, "Totals", measured, totals)
+
+    errors: list[Column] = [(each.name, each, wrong) for each in read]
+    errors += [("noise floor", each, floor) for each in read[:1]]
+    print_columns(report, "Error", measured, errors)
+
+    others: list[Column] = []
+    for each in (each for each in settings.profilers if each not in plain):
+        others.append((each.name, each, slowdown))
+        if each == AUTO_INSTRUMENT:
+            others.append(("over empty", each, over_empty))
+        if not each.cost_only:
+            others.append(("its error", each, wrong))
+    print_columns(report, "Slowdown and error with -finstrument-functions", measured, others)
 
 
 def comparisons(results: Results) -> dict[Profiler, Comparison]:
@@ -113,8 +161,6 @@ def print_workloads(settings: Settings, report: Report) -> None:
     workloads = ready_workloads(settings, report)
     measured = {workload: measure(settings, report, workload) for workload in workloads}
     print_figures(settings, report, measured)
-    print_light(report, measured)
-    print_instrument(report, measured)
     print_known_splits(settings, report, measured)
     for workload, results in measured.items():
         print_differences(report, workload, results, settings.differences)

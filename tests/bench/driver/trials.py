@@ -21,6 +21,7 @@ FRAMES = "SAMPLER_FRAMES=64"
 class Quality:
     total_over_cpu: float
     functions_over_unprofiled: float
+    overhead_share: float
     comparison: Comparison
 
 
@@ -30,6 +31,11 @@ class Result:
     slowdown: float
     # None where only the cost is measured.
     quality: Optional[Quality]
+
+    def known_quality(self) -> Quality:
+        if not self.quality:
+            raise Failure("no profile was read")
+        return self.quality
 
 
 Results = dict[Profiler, Result]
@@ -117,5 +123,6 @@ class Trial:
         return Quality(
             total_over_cpu=total / sum(run.cpu for run in series.runs),
             functions_over_unprofiled=(total - profile.seconds.get(OVERHEAD, 0)) / unprofiled_cpu,
+            overhead_share=profile.seconds.get(OVERHEAD, 0) / total if total else 0,
             comparison=compare(profile, binary, flags, self.references(), plain),
         )
