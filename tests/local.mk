@@ -26,7 +26,7 @@ tests/config.sh: Makefile
 		CPU "$$($(CC) -dM -E - </dev/null | \
 			sed -nE 's/.*define __(x86_64|i386|aarch64)__ .*/\1/p')" \
 		CC '$(CC)' CXX '$(CXX)' FC '$(FC)' CLANG '$(CLANG)' EMULATOR '$(EMULATOR)' \
-		GPROF '$(GPROF)' NM '$(NM)' STRIP '$(STRIP)' LIBS '$(LIBS)' >$@
+		GPROF '$(GPROF)' NM '$(NM)' STRIP '$(STRIP)' LIBS '$(LIBS)' RUNTIME_BUILT_WITH '$(CFLAGS)' >$@
 
 # The runtime's tests need no tools, so this builds none.
 .PHONY: check-runtime

@@ -157,7 +157,8 @@ assert_self_time() {
 section_bounds() {
     local name offset=16 size count file=${companion:-gmon.out.mcx}
     assert_file "$file"
-    for name in run strings modules functions arcs threads contexts samples regions losses; do
+    for name in run strings modules functions arcs threads contexts samples regions losses \
+        waits spreads slow_calls; do
         read -r _ size count _ < <(od -An -t u4 -j "$offset" -N 16 "$file")
         [[ $name != "$1" ]] || break
         offset=$((offset + 16 + size * count))
@@ -233,7 +234,8 @@ stop() {
 # loss KIND: how much was lost.
 loss() {
     local -A kind=([calls]=0 [memory]=1 [stubs]=2 [redirection]=3 [contexts]=4 [sampler]=5
-        [region_ends]=6 [region_opens]=7 [jumps]=9 [samples]=10 [user_samples]=11 [patching]=12)
+        [region_ends]=6 [region_opens]=7 [jumps]=9 [samples]=10 [user_samples]=11 [patching]=12
+        [signal_stack]=15 [events]=17)
     rows losses | awk -v kind="${kind[$1]}" '$1 == kind { sum += $2 } END { print sum + 0 }'
 }
 

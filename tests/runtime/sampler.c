@@ -57,7 +57,7 @@ KEEP void long_reads(void)
 {
     static char buffer[8 << 20];
     const int file = open("/dev/zero", O_RDONLY);
-    calls(HOT);
+    calls(10 * HOT);
     FOR_MS (stretched(60))
         CHECK(read(file, buffer, sizeof buffer) == sizeof buffer);
 }

@@ -1,0 +1,55 @@
+// Programs that spend the budget for timing in different ways.
+#include "../programs/scenario.h"
+
+// clang-format off
+#define TEN(m, p) m(p##0) m(p##1) m(p##2) m(p##3) m(p##4) m(p##5) m(p##6) m(p##7) m(p##8) m(p##9)
+#define HUNDRED(m, p) TEN(m, p##0) TEN(m, p##1) TEN(m, p##2) TEN(m, p##3) TEN(m, p##4) \
+    TEN(m, p##5) TEN(m, p##6) TEN(m, p##7) TEN(m, p##8) TEN(m, p##9)
+#define EACH(m) HUNDRED(m, f0) HUNDRED(m, f1) HUNDRED(m, f2) HUNDRED(m, f3) HUNDRED(m, f4)
+#define DEFINE(name) KEEP static void name(void) { EFFECT(); }
+#define ADDRESS(name) name,
+EACH(DEFINE)
+static void (*const functions[])(void) = {EACH(ADDRESS)};
+// clang-format on
+
+KEEP static void call_each(int count, int rounds)
+{
+    for (int round = 0; round < rounds; round++)
+        for (int i = 0; i < count; i++)
+            functions[i]();
+    EFFECT();
+}
+
+KEEP static void grows(int64_t ns)
+{
+    if (ns)
+        for (const int64_t end = clock_ns(CLOCK_MONOTONIC) + ns; clock_ns(CLOCK_MONOTONIC) < end;)
+            EFFECT();
+}
+
+KEEP static void grow(void)
+{
+    for (int i = 0; i < 300000 + stretched(500); i++)
+        grows(i < 300000 ? 0 : 200000);
+    EFFECT();
+}
+
+KEEP static void on_own_stack(size_t size)
+{
+    const stack_t stack = {.ss_sp = malloc(size), .ss_size = size};
+    if (sigaltstack(&stack, NULL) != 0)
+        exit(77);
+    FOR_MS (stretched(100))
+        call_each(1, 10000);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 4)
+        call_each((int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
+    else if (argc == 3)
+        on_own_stack(strtoul(argv[2], NULL, 10));
+    else
+        grow();
+    EFFECT();
+}
