@@ -33,6 +33,9 @@ const char *mcx_loss_text(uint64_t kind)
             "hooks could not be replaced, so their functions were counted as in the default mode",
         [MCX_LOSS_PARALLEL] = "modules or functions ran OpenMP code that could not be followed",
         [MCX_LOSS_MULTIPLEXED] = "threads had to share a counter, so their events are estimates",
+        [MCX_LOSS_SIGNAL_STACK] = "threads could not be sampled on their alternate signal stacks",
+        [MCX_LOSS_OLD_KERNEL] = "threads were sampled in user code only, as the kernel is old",
+        [MCX_LOSS_EVENTS] = "ms ran in threads that met no hook, whose events are not counted",
     };
     return kind < MCX_LOSS_KINDS ? texts[kind] : NULL;
 }

@@ -305,6 +305,9 @@ enum mcx_loss_kind {
     MCX_LOSS_PATCHING,     // hooks that light mode could not replace, so their calls were counted
     MCX_LOSS_PARALLEL,     // modules or threads whose OpenMP regions were not seen
     MCX_LOSS_MULTIPLEXED,  // threads whose events were scaled up from part of their time
+    MCX_LOSS_SIGNAL_STACK, // threads that were not sampled, as their alternate stack is too small
+    MCX_LOSS_OLD_KERNEL,   // threads sampled in user code only, because the kernel is old
+    MCX_LOSS_EVENTS,       // milliseconds in threads that met no hook, and so counted no events
     MCX_LOSS_KINDS
 };
 

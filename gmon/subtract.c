@@ -345,7 +345,8 @@ static bool is_lasting_loss(uint64_t kind)
 {
     return kind == MCX_LOSS_MEMORY || kind == MCX_LOSS_STUBS || kind == MCX_LOSS_REDIRECTION ||
            kind == MCX_LOSS_PATHS || kind == MCX_LOSS_SAMPLER || kind == MCX_LOSS_USER_SAMPLES ||
-           kind == MCX_LOSS_PATCHING;
+           kind == MCX_LOSS_PATCHING || kind == MCX_LOSS_SIGNAL_STACK ||
+           kind == MCX_LOSS_OLD_KERNEL;
 }
 
 static void take_earlier(const struct job *job, struct table *table)

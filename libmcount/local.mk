@@ -25,6 +25,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/base/detour.c libmcount/base/detour.h \
 	libmcount/base/factors.h \
 	libmcount/base/key.h \
+	libmcount/base/lock.c libmcount/base/lock.h \
 	libmcount/base/losses.c libmcount/base/losses.h \
 	libmcount/base/map.c libmcount/base/map.h \
 	libmcount/base/memory.c libmcount/base/memory.h \
@@ -37,7 +38,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/base/sort.c libmcount/base/sort.h \
 	libmcount/base/sys.c libmcount/base/sys.h \
 	libmcount/base/table.c libmcount/base/table.h \
-	libmcount/base/timer.c libmcount/base/timer.h \
+	libmcount/base/timer.c libmcount/base/timer.h libmcount/base/tuning.h \
 	libmcount/code/cfi.c libmcount/code/cfi.h \
 	libmcount/code/contents.c libmcount/code/contents.h \
 	libmcount/code/dynamic.c libmcount/code/dynamic.h \

@@ -61,27 +61,32 @@ static bool switched_on(const char *name)
     return CHOICE(name, "0", "1") == 1;
 }
 
+static const char *after_digits(const char *text)
+{
+    while (mcx_is_digit(*text))
+        text++;
+    return text;
+}
+
 // -1 unless `text` is a small decimal number.
 static int number(const char *text)
 {
-    int value = text && *text ? 0 : -1;
-    for (; value >= 0 && *text; text++)
-        value = *text >= '0' && *text <= '9' && value < 100000000 ? value * 10 + *text - '0' : -1;
-    return value;
+    return text && mcx_is_digit(*text) && !*after_digits(text) && mcx_length(text) < 10
+               ? (int)mcx_decimal(text)
+               : -1;
 }
 
 // Seconds, perhaps with a fraction.
 static void read_interval(void)
 {
-    const char *value = mcx_variable("MCOUNTX_INTERVAL"), *at = value;
+    const char *value = mcx_variable("MCOUNTX_INTERVAL");
     if (!value)
         return;
-    uint64_t ns = 0, unit = 1000000000;
-    for (; *at >= '0' && *at <= '9' && ns < UINT64_MAX / 100; at++)
-        ns = 10 * ns + unit * (uint64_t)(*at - '0');
-    for (at += *at == '.'; *at >= '0' && *at <= '9' && ns < UINT64_MAX / 100; at++)
+    uint64_t unit = 1000000000, ns = mcx_decimal(value) * unit;
+    const char *point = after_digits(value), *at = point + (*point == '.');
+    for (; mcx_is_digit(*at); at++)
         ns += (unit /= 10) * (uint64_t)(*at - '0');
-    if (*at || mcx_same(value, ".")) {
+    if (*at || point - value > 9 || mcx_same(value, ".")) {
         reject("MCOUNTX_INTERVAL", value, "seconds, such as 5 or 0.5, or 0 for no checkpoints");
         return;
     }

@@ -12,31 +12,7 @@ struct undo {
 
 static struct mcx_pool undos;
 static uint32_t undo_count;
-static int locker; // a process, so that a forked child can tell a lock that nobody will release
-
-bool mcx_patches_lock(bool wait, uint64_t *mask)
-{
-    const struct mcx_timespec moment = {0, 20000};
-    const int self = mcx_pid();
-    *mask = mcx_sys_block_signals();
-    for (;;) {
-        int seen = MCX_LOAD(locker);
-        if (seen != self && __atomic_compare_exchange_n(&locker, &seen, self, false,
-                                                        __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
-            return true;
-        if (!wait) {
-            mcx_sys_restore_signals(*mask);
-            return false;
-        }
-        MCX_SYS(clock_nanosleep, CLOCK_MONOTONIC, 0, &moment, NULL);
-    }
-}
-
-void mcx_patches_unlock(uint64_t mask)
-{
-    MCX_STORE(locker, 0);
-    mcx_sys_restore_signals(mask);
-}
+struct mcx_lock mcx_patches_lock;
 
 // Through this file, no page is ever both writable and executable.
 static int open_memory(void)

@@ -3,15 +3,13 @@
 #ifndef MCX_PATCHES_H
 #define MCX_PATCHES_H
 
+#include "libmcount/base/lock.h"
 #include "libmcount/code/functions.h"
 
-// Keeps other threads from patching until the unlock, which needs `*mask`. Unless `wait`, false if
-// one of them is at it.
-bool mcx_patches_lock(bool wait, uint64_t *mask);
-void mcx_patches_unlock(uint64_t mask);
+extern struct mcx_lock mcx_patches_lock MCX_HIDDEN;
 
-// The rest need the lock. The calling thread must be running the code that is patched, which so
-// cannot be unloaded. Each returns false if the instruction is not as expected, or cannot be
+// All of these need that lock. The calling thread must be running the code that is patched, which
+// so cannot be unloaded. Each returns false if the instruction is not as expected, or cannot be
 // written.
 
 // The call that returns to `pc`.

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/options.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/code/modules.h"
 #include "libmcount/code/patches.h"
 #include "libmcount/track/budget.h"
@@ -32,41 +33,38 @@ static void unhook(const struct mcx_site *site, uintptr_t pc, bool for_good)
 void mcx_light_review(const struct mcx_activity *activity, const struct mcx_site *site,
                       uintptr_t pc, uint64_t calls)
 {
-    enum { CALLS_WHILE_PAUSED = 250 };
     const struct mcx_function *function = site->function;
     if (!mcx_options->light || function->unpatchable || !mcx_local.thread->records.being_sampled)
         return;
     const bool for_good = mcx_budget_is_hot(activity, calls);
-    const bool for_now = mcx_recording->paused && activity->timed + calls >= CALLS_WHILE_PAUSED &&
+    const bool for_now = mcx_recording->paused &&
+                         activity->timed + calls >= MCX_CALLS_WHILE_PAUSED &&
                          can_be_undone(site->module) && can_be_undone(function->module);
-    uint64_t mask;
-    if (!(for_good || for_now) || !mcx_patches_lock(false, &mask))
+    if (!(for_good || for_now) || !mcx_lock(&mcx_patches_lock, false))
         return;
     if (for_good || mcx_recording->paused)
         unhook(site, pc, for_good);
-    mcx_patches_unlock(mask);
+    mcx_unlock(&mcx_patches_lock);
 }
 
 bool mcx_light_drop_hook(struct mcx_function *function, uintptr_t pc, bool called)
 {
-    uint64_t mask;
     if (!function || !function->unhooked)
         return false;
-    if (function->unpatchable || !mcx_patches_lock(false, &mask))
+    if (function->unpatchable || !mcx_lock(&mcx_patches_lock, false))
         return true;
     struct mcx_module *module = mcx_module_at_without_lock(pc - 1);
     if (function->unhooked && module && (function->patched || can_be_undone(module)))
         function->unpatchable = !(called ? mcx_patch_call(function, module, pc)
                                          : mcx_patch_jumps(function, module, pc));
-    mcx_patches_unlock(mask);
+    mcx_unlock(&mcx_patches_lock);
     return true;
 }
 
 void mcx_light_resume(void)
 {
-    uint64_t mask;
-    if (!mcx_options->light || !mcx_patches_lock(true, &mask))
+    if (!mcx_options->light || !mcx_lock(&mcx_patches_lock, true))
         return;
     mcx_patches_undo();
-    mcx_patches_unlock(mask);
+    mcx_unlock(&mcx_patches_lock);
 }

@@ -3,6 +3,7 @@
 #include "libmcount/base/detour.h"
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/life/window.h"
 #include "libmcount/output/dump.h"
 #include "libmcount/output/history.h"
@@ -11,21 +12,6 @@
 #include "libmcount/track/identity.h"
 #include "libmcount/track/pulse.h"
 #include "libmcount/track/recording.h"
-
-enum {
-    MS = 1000000,
-    PERIOD_NS = 1000 * MS,
-    LATEST_FIRST_NS = 1800 * MS,
-    LONGEST_PERIOD_MS = 4000, // unless they would then take over 3% of the CPU time
-    LEAST_CPU_PER_COST = 33,
-    PULSE_NS = 40 * MS,
-    BETWEEN_SLICES_NS = 3 * MS,
-    CPU_PER_COST = 110,  // so that they take under 1% of the CPU time,
-    WALL_PER_COST = 500, // or of a process that is mostly idle, 0.2% of one CPU
-    FREE_AFTER_CALLS = 8,
-    LEAST_PATIENCE_NS = 250 * MS, // of a blocked thread
-    MOST_PATIENCE_MS = 3700,
-};
 
 static uint64_t pulse_ns; // 0 if there are no checkpoints
 static uint64_t size_at_latest_ns;
@@ -61,8 +47,9 @@ static bool is_due(bool after_call)
     const uint64_t since = now - mcx_history->latest.began, age = now - mcx_history->started;
     const uint64_t cpu =
         mcx_excess(mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID), mcx_history->latest.process_cpu_ns);
-    const bool earned = cost <= cpu / CPU_PER_COST;
-    const bool worth_a_call = guest && (earned || mcx_history->checkpoints < FREE_AFTER_CALLS);
+    const bool earned = cost <= cpu / MCX_CPU_PER_CHECKPOINT;
+    const bool worth_a_call =
+        guest && (earned || mcx_history->checkpoints < MCX_FREE_PLUGIN_CHECKPOINTS);
     mcx_pulse_follow_calls(worth_a_call);
     if (after_call && worth_a_call)
         return true;
@@ -70,11 +57,13 @@ static bool is_due(bool after_call)
     if (mcx_options->checkpoints == MCX_ON)
         return since >= mcx_max(mcx_options->interval_ns, 4 * mcx_history->latest.cost_ns);
     // The first few come early, for a short run that leaves unseen.
-    if (since >= PERIOD_NS ? earned || cost <= since / WALL_PER_COST : earned && since >= age / 2)
+    if (since >= MCX_CHECKPOINT_PERIOD_NS ? earned || cost <= since / MCX_WALL_PER_CHECKPOINT
+                                          : earned && since >= age / 2)
         return true;
     if (!mcx_history->checkpoints)
-        return age >= LATEST_FIRST_NS;
-    return since / MS >= LONGEST_PERIOD_MS && cost <= cpu / LEAST_CPU_PER_COST;
+        return age >= MCX_LATEST_FIRST_CHECKPOINT_NS;
+    return since / MCX_MS >= MCX_LONGEST_CHECKPOINT_PERIOD_MS &&
+           cost <= cpu / MCX_LEAST_CPU_PER_CHECKPOINT;
 }
 
 static void write_slice(void *unused)
@@ -85,7 +74,7 @@ static void write_slice(void *unused)
         began_ticks = mcx_timer_read();
     }
     mcx_dump(MCX_FOR_CHECKPOINT, 0);
-    mcx_pulse_set_period(mcx_slices_are_under_way() ? mcx_min(BETWEEN_SLICES_NS, pulse_ns)
+    mcx_pulse_set_period(mcx_slices_are_under_way() ? mcx_min(MCX_BETWEEN_SLICES_NS, pulse_ns)
                                                     : pulse_ns);
 }
 
@@ -104,7 +93,7 @@ static bool is_wanted_at_rest(uint64_t blocked_at)
 uint64_t mcx_checkpoints_patience_ns(uint64_t blocked_at)
 {
     if (mcx_slices_are_under_way())
-        return BETWEEN_SLICES_NS;
+        return MCX_BETWEEN_SLICES_NS;
     if (!is_wanted_at_rest(blocked_at))
         return 0;
     // This is asked at each wait, so it does without the threads' list.
@@ -113,8 +102,8 @@ uint64_t mcx_checkpoints_patience_ns(uint64_t blocked_at)
     const uint64_t earned_after =
         mcx_options->checkpoints == MCX_ON
             ? mcx_options->interval_ns
-            : mcx_min(cost * WALL_PER_COST, (uint64_t)MOST_PATIENCE_MS * MS);
-    return mcx_max(LEAST_PATIENCE_NS, earned_after + LEAST_PATIENCE_NS / 2);
+            : mcx_min(cost * MCX_WALL_PER_CHECKPOINT, (uint64_t)MCX_MOST_PATIENCE_MS * MCX_MS);
+    return mcx_max(MCX_LEAST_PATIENCE_NS, earned_after + MCX_LEAST_PATIENCE_NS / 2);
 }
 
 void mcx_checkpoints_at_rest(uint64_t blocked_at)
@@ -128,8 +117,8 @@ void mcx_checkpoints_start(void)
     if (mcx_options->checkpoints == MCX_OFF || mcx_output_is_device())
         return;
     const bool asked = mcx_options->checkpoints == MCX_ON;
-    pulse_ns =
-        mcx_min(asked ? mcx_max(mcx_options->interval_ns / 8, MS / 10) : UINT64_MAX, PULSE_NS);
+    pulse_ns = mcx_min(asked ? mcx_max(mcx_options->interval_ns / 8, MCX_MS / 10) : UINT64_MAX,
+                       MCX_PULSE_NS);
     mcx_pulse_start(on_pulse, pulse_ns);
 }
 

@@ -5,6 +5,7 @@
 #include "libmcount/base/options.h"
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/life/fatal_signals.h"
 #include "libmcount/life/standins.h"
 #include "libmcount/output/dump.h"
@@ -18,8 +19,6 @@ extern int register_exit_handler(void (*)(void *), void *, void *) __asm__("__cx
 // Every sanitizer's runtime has it. The program may replace the callback with its own.
 extern void on_sanitizer_death(void (*)(void)) __asm__("__sanitizer_set_death_callback")
     __attribute__((weak));
-
-enum { FEW_CALLS = 500, SHORT_NS = 8000000 };
 
 static bool exiting;
 
@@ -52,7 +51,7 @@ bool mcx_has_sanitizer(void)
 // Setting up descriptors and arguments is no work. The child's time includes its copying of pages.
 static bool has_worked(const struct mcx_thread *thread)
 {
-    return mcx_calls_made(&thread->records) > FEW_CALLS;
+    return mcx_calls_made(&thread->records) > MCX_FEW_CHILD_CALLS;
 }
 
 bool mcx_deserves_profile(void)
@@ -62,7 +61,7 @@ bool mcx_deserves_profile(void)
         return false;
     const struct mcx_thread *thread = mcx_thread_peek();
     return !mcx_process_was_forked() || (thread && has_worked(thread)) ||
-           mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID) > SHORT_NS;
+           mcx_sys_clock(CLOCK_PROCESS_CPUTIME_ID) > MCX_SHORT_CHILD_NS;
 }
 
 void mcx_before_exec(void)

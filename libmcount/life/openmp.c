@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 
+#include "gmon/text.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/track/team.h"
 #include "libmcount/track/trace.h"
@@ -164,16 +165,59 @@ MCX_DEFINE_STANDIN(MCX_FRAMED void, __kmpc_fork_call, (void *place, int count, w
     for (int i = 0; i < count; i++)
         arguments[i] = va_arg(list, void *);
     va_end(list);
+    // libomp may come here from __kmpc_fork_call_if, whose stand-in has made the parcel.
+    if (code == (word)run_kmp_member) {
+        TARGET(__kmpc_fork_call, void *, int, word, ...)(place, 1, code, arguments[0]);
+        return;
+    }
     OPEN_PARCEL(code, (word)arguments);
     parcel->count = count;
     TARGET(__kmpc_fork_call, void *, int, word, ...)(place, 1, (word)run_kmp_member, parcel);
     mcx_team_end(&parcel->launch);
 }
 
+MCX_DEFINE_STANDIN(MCX_FRAMED void, __kmpc_fork_call_if,
+                   (void *place, int count, word code, int condition, void *argument))
+{
+    (void)count;
+    OPEN_PARCEL(code, (word)&argument);
+    parcel->count = argument != NULL;
+    TARGET(__kmpc_fork_call_if, void *, int, word, int, void *)
+    (place, 1, (word)run_kmp_member, condition, parcel);
+    mcx_team_end(&parcel->launch);
+}
+
+static bool is_kmp_fork(enum mcx_standin entry)
+{
+    return entry == MCX_ENTRY___kmpc_fork_call || entry == MCX_ENTRY___kmpc_fork_call_if;
+}
+
 bool mcx_openmp_starts_region(enum mcx_standin entry)
 {
     return (entry >= MCX_ENTRY_GOMP_parallel && entry <= MCX_ENTRY_GOMP_parallel_reductions) ||
-           entry == MCX_ENTRY___kmpc_fork_call;
+           is_kmp_fork(entry);
+}
+
+bool mcx_openmp_may_hide_work(const char *name)
+{
+    // How the names begin of the entry points that neither start a team nor wait for one.
+    static const char plain[][24] = {
+        "aligned_alloc", "alloc",         "atomic_",       "begin",
+        "cancel",        "critical_",     "dispatch_",     "dist_",
+        "doacross_fini", "doacross_init", "doacross_post", "doacross_ull_post",
+        "end",           "error",         "flush",         "for_static_",
+        "free",          "global_",       "loop_",         "masked",
+        "master",        "offload_",      "omp_reg_task",  "omp_target_",
+        "omp_task_",     "omp_taskyield", "ordered_end",   "push_",
+        "scope",         "sections",      "serialized_",   "single",
+        "target",        "task_",         "taskgroup",     "taskloop",
+        "taskred_",      "taskyield",     "teams",         "threadprivate",
+        "warning"};
+    const char *rest = mcx_after(name, *name == 'G' ? "GOMP_" : "__kmpc_");
+    for (size_t i = 0; rest && i < MCX_COUNT_OF(plain); i++)
+        if (mcx_after(rest, plain[i]))
+            return false;
+    return rest && !mcx_same(rest, "omp_task");
 }
 
 static word find(const struct mcx_object *runtime, const char *name)
@@ -185,7 +229,7 @@ bool mcx_openmp_accept(enum mcx_standin entry, const struct mcx_object *runtime)
 {
     if (!mcx_openmp_starts_region(entry))
         return true;
-    if (entry != MCX_ENTRY_GOMP_parallel && entry != MCX_ENTRY___kmpc_fork_call)
+    if (entry != MCX_ENTRY_GOMP_parallel && !is_kmp_fork(entry))
         return find(runtime, "GOMP_parallel") == mcx_targets[MCX_ENTRY_GOMP_parallel];
     struct queries *queries = entry == MCX_ENTRY_GOMP_parallel ? &gomp : &kmp;
     *queries = (struct queries){(int (*)(void))find(runtime, "omp_get_thread_num"),

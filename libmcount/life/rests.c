@@ -9,6 +9,7 @@
 
 #include "libmcount/base/process.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/code/modules.h"
 #include "libmcount/life/checkpoints.h"
 #include "libmcount/life/fatal_signals.h"
@@ -73,10 +74,6 @@ static const struct manner {
 #undef CALL
 };
 
-// The system calls that all this needs get 0.3% of the elapsed time, and may save up 1.5 ms. A
-// process that waits oftener than that pays for goes without.
-enum { TIME_PER_COST = 333, LONGEST_SAVING_NS = 500000000 };
-
 static uint64_t paid_until __attribute__((aligned(8))); // by the timer
 
 static __thread uint64_t blocked_at __attribute__((tls_model("initial-exec")));
@@ -92,8 +89,8 @@ static void pay_since(uint64_t start)
     enum { DEAREST_NS = 20000 };
     const uint64_t now = mcx_timer_read();
     const uint64_t cost = mcx_min(mcx_excess(now, start), mcx_ticks_from_ns(DEAREST_NS));
-    paid_until = mcx_max(paid_until, mcx_excess(now, mcx_ticks_from_ns(LONGEST_SAVING_NS))) +
-                 cost * TIME_PER_COST;
+    paid_until = mcx_max(paid_until, mcx_excess(now, mcx_ticks_from_ns(MCX_REST_SAVING_NS))) +
+                 cost * MCX_TIME_PER_REST;
 }
 
 // Returns how long to wait before doing so again, or 0.

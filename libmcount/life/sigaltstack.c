@@ -2,8 +2,8 @@
 
 #include "libmcount/base/sys.h"
 #include "libmcount/life/standins.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/sampling/altstack.h"
+#include "libmcount/sampling/sampler.h"
 #include "libmcount/track/local.h"
 
 int mcx_sigaltstack(int (*real)(const stack_t *, stack_t *), const stack_t *wanted, stack_t *old)
@@ -16,7 +16,7 @@ int mcx_sigaltstack(int (*real)(const stack_t *, stack_t *), const stack_t *want
         if (old && mcx_altstack_is_ours(thread, old))
             *old = (stack_t){.ss_flags = SS_DISABLE};
         if (wanted)
-            mcx_thread_recheck(thread, &mask);
+            mcx_sampler_recheck(thread, &mask);
     }
     mcx_sys_restore_signals(mask);
     return result;

@@ -123,11 +123,14 @@ static bool is_wait(enum mcx_standin entry)
 static void bind_import(void *argument, const struct mcx_import *import)
 {
     struct job *job = argument;
-    // Before version 4.9, gcc started and ended a region with two calls.
-    job->misses_regions |= mcx_same(import->name, "GOMP_parallel_end");
     const uint8_t found = mcx_after(import->name, "_Z") ? 0 : *place_for(import->name);
-    if (!found)
+    if (!found) {
+        // An OpenMP runtime's calls to itself do not count.
+        job->misses_regions |=
+            mcx_openmp_may_hide_work(import->name) &&
+            !mcx_dynamic_function(job->object.dynamic, job->object.bias, import->name);
         return;
+    }
     const enum mcx_standin entry = found - 1;
     const uintptr_t value = *import->word, ours = (uintptr_t)standins[entry].code;
     // The name of a wait is not worth a change to a function's address, which programs compare.

@@ -6,6 +6,7 @@
 #include "gmon/profile.h"
 #include "gmon/text.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/life/rests.h"
 #include "libmcount/track/events.h"
 #include "libmcount/track/local.h"
@@ -13,9 +14,6 @@
 #include "libmcount/track/stack.h"
 #include "libmcount/track/timeline.h"
 #include "libmcount/track/waiting.h"
-
-// A thread that blocks is away for longer than this.
-enum { SHORTEST_WAIT_NS = 3000 };
 
 typedef long function(long, long, long, long, long, long);
 
@@ -32,16 +30,15 @@ static MCX_NOINLINE void note_long_call(struct mcx_thread *thread, const char *n
     mcx_waiting_hold(thread, true);
     mcx_stack_settle(thread);
     mcx_recover_from_jump(thread, &registers);
-    if (thread->clock.waited != waited) {
-        struct mcx_path *path = mcx_recovery_find_path(thread, &registers);
-        mcx_waiting_in_call(thread, name, start, path);
-        if (path != thread->stack.top->timed_path)
-            mcx_timeline_offer(thread, (struct mcx_slow_call){
-                                           path, NULL, start, mcx_excess(thread->clock.last, start),
-                                           thread->clock.waited - waited, MCX_SLOW_ESTIMATED, 0});
-    }
+    struct mcx_path *path =
+        thread->clock.waited != waited ? mcx_recovery_find_path(thread, &registers) : NULL;
+    mcx_waiting_in_call(thread, name, start, path);
     mcx_waiting_hold(thread, false);
     mcx_waiting_catch_up(thread);
+    if (path && path != thread->stack.top->timed_path)
+        mcx_timeline_offer(thread, (struct mcx_slow_call){
+                                       path, NULL, start, mcx_excess(thread->clock.last, start),
+                                       thread->clock.waited - waited, .flags = MCX_SLOW_ESTIMATED});
     mcx_waiting_in_call(thread, NULL, 0, NULL);
     // A checkpoint would hold up the threads that want the lock which this one may just have taken.
     if (mcx_after(name, "pthread_") || mcx_after(name, "sem") || mcx_after(name, "cnd_") ||
@@ -65,7 +62,7 @@ static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f,
     if (thread->events.muted)
         mcx_events_mute(thread, false);
     // A signal handler may have forked meanwhile, or made such a call of its own.
-    if (mcx_timer_read() - start > mcx_ticks_from_ns(SHORTEST_WAIT_NS) &&
+    if (mcx_timer_read() - start > mcx_ticks_from_ns(MCX_SHORTEST_BLOCK_NS) &&
         thread == mcx_thread_peek()) {
         mcx_waiting_in_call(thread, names[entry], start, NULL);
         note_long_call(thread, names[entry], start);

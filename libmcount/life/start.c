@@ -54,7 +54,7 @@ void mcx_start(void)
     struct mcx_thread *thread = mcx_thread_self();
     mcx_early_hand_over(thread);
     if (thread) {
-        mcx_thread_recheck(thread, &mask);
+        mcx_sampler_recheck(thread, &mask);
         mcx_stack_discount(thread);
     }
     mcx_sys_restore_signals(mask);

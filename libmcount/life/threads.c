@@ -37,11 +37,6 @@ static void ask_to_see_end(void *thread)
     pthread_setspecific(end_key, thread);
 }
 
-void mcx_thread_recheck(struct mcx_thread *thread, uint64_t *mask)
-{
-    mcx_sampler_recheck(thread, mask);
-}
-
 void mcx_thread_welcome(struct mcx_thread *thread, const struct mcx_thread *earlier)
 {
     mcx_thread_begin(thread);

@@ -9,10 +9,6 @@ void mcx_threads_start(void);
 // Gives the calling thread a state. NULL if memory ran out.
 struct mcx_thread *mcx_thread_arrive(void);
 
-// Puts the calling thread's timers right, after a change to its alternate stack or its mask.
-// Signals are blocked, and `mask` is the one to restore.
-void mcx_thread_recheck(struct mcx_thread *thread, uint64_t *mask);
-
 // Sets a claimed state going, once it is the calling thread's. It goes on from `earlier`.
 void mcx_thread_welcome(struct mcx_thread *thread, const struct mcx_thread *earlier);
 

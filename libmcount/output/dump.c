@@ -33,6 +33,7 @@ static bool is_worth_a_line(const struct mcx_profile *profile, uint64_t kind)
     case MCX_LOSS_MULTIPLEXED:
         return true;
     case MCX_LOSS_SAMPLER:
+    case MCX_LOSS_SIGNAL_STACK:
         return profile->run.flags & MCX_RUN_LINES;
     default:
         return false;

@@ -74,8 +74,9 @@ static void add_slow_call(const struct job *job, const struct mcx_slow_call *cal
                              : MCX_NO_ROW;
     if (row == MCX_NO_ROW)
         return;
-    profile->slow_calls[profile->slow_call_count++] =
-        (struct mcx_slow_call_row){row, start, duration, wait, call->flags, 0};
+    profile->slow_calls[profile->slow_call_count++] = (struct mcx_slow_call_row){
+        row,  start,       duration,
+        wait, call->flags, call->cause ? mcx_draft_string(job->draft, call->cause) : 0};
     uint64_t *slowest = &profile->functions[mcx_draft_function(job->draft, call->path)].slowest_ns;
     *slowest = mcx_max(*slowest, duration);
 }
@@ -84,14 +85,17 @@ static void add_open(const struct job *job, struct mcx_path *path, struct mcx_re
                      uint64_t start, uint64_t waited_before)
 {
     const uint64_t first = mcx_max(start, mcx_recording->since);
-    const uint64_t waited = job->view->thread->clock.waited + job->view->clock.waiting;
-    const struct mcx_slow_call call = {path,
-                                       region,
-                                       first,
-                                       mcx_excess(job->view->clock.now, first),
-                                       mcx_excess(waited, waited_before),
-                                       MCX_SLOW_OPEN | (first > start ? MCX_SLOW_CUT : 0U),
-                                       0};
+    const struct mcx_thread *thread = job->view->thread;
+    const uint64_t recorded = mcx_excess(thread->clock.waited, waited_before);
+    const uint64_t under_way = job->view->clock.waiting;
+    const struct mcx_slow_call call = {
+        path,
+        region,
+        first,
+        mcx_excess(job->view->clock.now, first),
+        recorded + under_way,
+        under_way > recorded ? MCX_LOAD(thread->waiting.call) : mcx_waiting_cause(thread, recorded),
+        .flags = MCX_SLOW_OPEN | (first > start ? MCX_SLOW_CUT : 0U)};
     if (call.ticks > mcx_slow_ticks())
         add_slow_call(job, &call);
 }

@@ -107,7 +107,7 @@ static void name_made_up(struct mcx_draft *draft, size_t index)
     row->name = mcx_draft_string(draft, waiting ? names[kind] : "(no profiled caller)");
     row->flags |= (waiting ? MCX_FUNCTION_WAITING : MCX_FUNCTION_LIBRARY) |
                   (kind == MCX_BETWEEN_REGIONS ? MCX_FUNCTION_IDLE : 0U);
-    // An older anchor has no row for waiting, which is then still not the program's work.
+    // Without an anchor, as under LD_PRELOAD, waiting has no row, and goes to mcountx_outside.
     const uint64_t host =
         draft->origins[0].extra.outside + (module->anchor.end ? MCX_ANCHOR_ROW_SIZE : 0);
     draft->hosts[index] = (struct mcx_host){waiting ? host : 0, 0, MCX_KIN_PIECE};

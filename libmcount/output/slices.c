@@ -6,9 +6,10 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/output/history.h"
 
-enum { SLICE_NS = 750000, STEPS_PER_LOOK = 500, STACK_SIZE = 128 << 10 };
+enum { STEPS_PER_LOOK = 500, STACK_SIZE = 128 << 10 };
 
 static struct {
     void (*work)(void);
@@ -61,8 +62,8 @@ static void run(bool starting, bool to_end)
     if (starting)
         mcx_history_begin_checkpoint();
     if (job.stack) {
-        job.end = mcx_timer_read() + mcx_ticks_from_ns(SLICE_NS);
-        job.end_cpu = cpu + SLICE_NS;
+        job.end = mcx_timer_read() + mcx_ticks_from_ns(MCX_SLICE_NS);
+        job.end_cpu = cpu + MCX_SLICE_NS;
         job.resumed = !starting;
         mcx_pace = (struct mcx_pace){to_end ? NULL : look, STEPS_PER_LOOK};
         mcx_arch_switch_stack(&job.lender, starting ? job.stack + STACK_SIZE : job.put_aside,

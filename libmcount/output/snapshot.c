@@ -4,6 +4,7 @@
 #include "libmcount/base/options.h"
 #include "libmcount/base/process.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/output/arcs.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/output/durations.h"
@@ -67,37 +68,45 @@ static void add_up(struct mcx_run *run)
     run->total += unseen;
 }
 
-// Too little to change the picture is not worth a warning.
-static uint64_t notable_ms(const struct mcx_draft *draft, enum mcx_column column)
+static uint64_t sum_of_threads(const struct mcx_draft *draft, enum mcx_column column)
 {
-    enum { LEAST_PERCENT = 3 };
-    const struct mcx_run *run = &draft->profile.run;
     uint64_t amount = 0;
     for (size_t i = 0; i < draft->profile.thread_count; i++)
         amount += mcx_recorded(&draft->tallies[i].view, column, 0);
-    const uint64_t ns = column == MCX_THREAD_DOUBTFUL ? mcx_ns_from_ticks(amount) : amount;
-    return ns >= (mcx_counting_events() ? run->cpu_ns : run->total) / 100 * LEAST_PERCENT
+    return amount;
+}
+
+// Too little to change the picture is not worth a warning.
+static uint64_t notable_ms(const struct mcx_run *run, uint64_t ns)
+{
+    return ns >= (mcx_counting_events() ? run->cpu_ns : run->total) / 100 * MCX_LEAST_LOSS_PERCENT
                ? ns / 1000000
                : 0;
 }
 
-static uint64_t amount_lost(const struct mcx_draft *draft, enum mcx_loss_kind kind)
+static uint64_t amount_lost(const struct mcx_draft *draft, enum mcx_loss_kind kind, uint64_t own_ns)
 {
-    if (kind == MCX_LOSS_JUMPS)
-        return mcx_counting_events() ? 0 : notable_ms(draft, MCX_THREAD_DOUBTFUL);
+    const struct mcx_run *run = &draft->profile.run;
+    if (kind == MCX_LOSS_JUMPS && !mcx_counting_events())
+        return notable_ms(run, mcx_ns_from_ticks(sum_of_threads(draft, MCX_THREAD_DOUBTFUL)));
     if (kind == MCX_LOSS_SAMPLES)
-        return notable_ms(draft, MCX_THREAD_UNSAMPLED);
+        return notable_ms(run, sum_of_threads(draft, MCX_THREAD_UNSAMPLED));
+    if (kind == MCX_LOSS_EVENTS && mcx_counting_events())
+        return notable_ms(run,
+                          mcx_excess(run->cpu_ns, own_ns + sum_of_threads(draft, MCX_THREAD_CPU) +
+                                                      mcx_recorded_total(MCX_PROCESS_STARTUP)));
     uint64_t amount = mcx_lost(kind);
     for (size_t i = 0; kind == MCX_LOSS_REGION_OPENS && i < draft->profile.region_count; i++)
         amount += draft->profile.regions[i].unclosed;
     return amount;
 }
 
-static void add_losses(struct mcx_draft *draft)
+// `own_ns` is the writer's part of the run's CPU time.
+static void add_losses(struct mcx_draft *draft, uint64_t own_ns)
 {
     struct mcx_profile *profile = &draft->profile;
     for (enum mcx_loss_kind kind = 0; kind < MCX_LOSS_KINDS; kind++) {
-        const uint64_t amount = amount_lost(draft, kind);
+        const uint64_t amount = amount_lost(draft, kind, own_ns);
         if (amount)
             profile->losses[profile->loss_count++] = (struct mcx_loss){kind, amount};
     }
@@ -152,6 +161,6 @@ bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
         run->overhead += run->metric == MCX_METRIC_CPU ? own_end - own_start : 0;
     }
     add_up(run);
-    add_losses(draft);
+    add_losses(draft, mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID) - own_start);
     return true;
 }

@@ -2,12 +2,9 @@
 
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/track/costs.h"
-
-// With fewer samples than this, a timed path leans on estimates: each counted function's calls,
-// times its mean while it was still timed.
-enum { ENOUGH_SAMPLES = 8 };
 
 // The claims on one timed path's ticks. Most paths have none.
 struct claims {
@@ -120,7 +117,7 @@ static uint64_t part_for_samples(const struct claims *claims, uint64_t ticks)
 {
     uint64_t doubled = claims->divided ? 2 * claims->samples : 0;
     uint64_t part =
-        mcx_scale(ticks, doubled, doubled + mcx_excess(ENOUGH_SAMPLES, claims->samples));
+        mcx_scale(ticks, doubled, doubled + mcx_excess(MCX_ENOUGH_SAMPLES, claims->samples));
     return mcx_min(part, 2 * (mcx_counting_events() ? claims->sampled_ns
                                                     : mcx_ticks_from_ns(claims->sampled_ns)));
 }

@@ -1,6 +1,7 @@
 #include "libmcount/output/wait_rows.h"
 
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/records/waits.h"
 
@@ -18,10 +19,12 @@ static uint64_t recorded_ns(const struct mcx_view *view, uint32_t number)
 // What the thread is in the middle of.
 static uint64_t open_wait_ns(const struct mcx_view *view)
 {
-    enum { LEAST_NS = 20000 };
     const uint64_t ns = mcx_ns_from_ticks(
         mcx_min(view->clock.waiting, mcx_excess(view->clock.now, mcx_recording->since)));
-    return mcx_recording->paused || ns < LEAST_NS || !mcx_view_has(view, view->running) ? 0 : ns;
+    return mcx_recording->paused || ns < MCX_LEAST_OPEN_WAIT_NS ||
+                   !mcx_view_has(view, view->running)
+               ? 0
+               : ns;
 }
 
 static void give(struct mcx_tally *tally, const struct mcx_path *path, uint64_t ns, bool split)
@@ -86,8 +89,6 @@ static void add_row(struct mcx_draft *draft, size_t thread, const struct mcx_pat
 
 static void add_open_wait(struct mcx_draft *draft, size_t thread)
 {
-    // A thread that is only waiting its turn for a CPU is seldom away for this long.
-    enum { LEAST_IN_CALL_NS = 1000000, LEAST_BLOCKED_NS = 50000000 };
     const struct mcx_view *view = &draft->tallies[thread].view;
     const struct mcx_waiting *waiting = &view->thread->waiting;
     const char *call = MCX_LOAD(waiting->call);
@@ -96,7 +97,8 @@ static void add_open_wait(struct mcx_draft *draft, size_t thread)
     // A signal may have had the earlier part of the wait recorded already.
     const uint64_t ns = call ? mcx_ns_from_ticks(mcx_excess(view->clock.now, waiting->called_at))
                              : open_wait_ns(view);
-    if (ns < (call ? LEAST_IN_CALL_NS : LEAST_BLOCKED_NS) || !mcx_view_has(view, view->running))
+    if (ns < (call ? MCX_LEAST_IN_CALL_NS : MCX_LEAST_BLOCKED_NS) ||
+        !mcx_view_has(view, view->running))
         return;
     struct mcx_thread_row *row = &draft->profile.threads[thread];
     path = mcx_view_has(view, path) ? path : view->running;

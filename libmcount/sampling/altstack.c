@@ -5,7 +5,6 @@
 #include <ucontext.h>
 
 #include "libmcount/base/pages.h"
-#include "libmcount/sampling/signal.h"
 
 enum { GUARD = MCX_ARCH_PAGE_SIZE };
 
@@ -53,14 +52,6 @@ void mcx_altstack_run(const struct mcx_thread *thread, void (*work)(void *), voi
         work(argument);
     else
         mcx_arch_call_on_stack(work, argument, memory + size);
-}
-
-bool mcx_altstack_take_signal(struct mcx_thread *thread, uint64_t *mask)
-{
-    if (mcx_signal_is_safe() && mcx_altstack_provide(thread))
-        return mcx_signal_take(mask);
-    mcx_signal_leave_thread();
-    return false;
 }
 
 void mcx_altstack_keep(const struct mcx_thread *thread, void *context)

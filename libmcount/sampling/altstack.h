@@ -14,9 +14,6 @@ bool mcx_altstack_provide(struct mcx_thread *thread);
 // done on this one.
 void mcx_altstack_run(const struct mcx_thread *thread, void (*work)(void *), void *argument);
 
-// As mcx_altstack_provide, and if there is room, takes the signal as mcx_signal_take does.
-bool mcx_altstack_take_signal(struct mcx_thread *thread, uint64_t *mask);
-
 // Whether a description of the calling thread's alternate stack is of this one.
 bool mcx_altstack_is_ours(const struct mcx_thread *thread, const stack_t *stack);
 

@@ -4,6 +4,7 @@
 #include "libmcount/base/message.h"
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/sampling/altstack.h"
 #include "libmcount/sampling/signal.h"
 #include "libmcount/sampling/take.h"
@@ -12,8 +13,6 @@
 #include "libmcount/track/identity.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/stack.h"
-
-enum { INTERVAL_NS = 1000000, LONGEST_SILENCE_NS = 50000000 };
 
 static uint64_t user_ns(const struct mcx_thread *thread)
 {
@@ -24,7 +23,7 @@ static uint64_t user_ns(const struct mcx_thread *thread)
 static uint64_t silence_ns(const struct mcx_thread *thread, uint64_t now)
 {
     const uint64_t silence = mcx_excess(now, thread->sampler.user_ns);
-    return silence > LONGEST_SILENCE_NS && (!mcx_counting_events() || !mcx_signal_is_ours())
+    return silence > MCX_LONGEST_SILENCE_NS && (!mcx_counting_events() || !mcx_signal_is_ours())
                ? silence
                : 0;
 }
@@ -57,7 +56,7 @@ static bool start_timer(struct mcx_sampler *sampler)
 {
     // Due at once, so that a thread that lives less than a tick has its fair chance of a sample.
     sampler->timer = mcx_signal_timer_start(sampler->user_code_only ? MCX_USER_CODE : MCX_ALL_CODE,
-                                            1, INTERVAL_NS);
+                                            1, MCX_SAMPLE_PERIOD_NS);
     return sampler->timer >= 0;
 }
 
@@ -107,13 +106,13 @@ void mcx_sampler_stop(struct mcx_thread *thread)
         mcx_signal_timer_stop(sampler->timer);
 }
 
-static void refuse(struct mcx_thread *thread)
+static void refuse(struct mcx_thread *thread, enum mcx_loss_kind cause)
 {
     if (thread->sampler.state == MCX_SAMPLER_REFUSED)
         return;
     mcx_sampler_stop(thread);
     MCX_OWN(thread, sampler)->state = MCX_SAMPLER_REFUSED;
-    mcx_lose(MCX_LOSS_SAMPLER);
+    mcx_lose(cause);
 }
 
 static void start(struct mcx_thread *thread)
@@ -123,11 +122,11 @@ static void start(struct mcx_thread *thread)
     sampler->user_ns = user_ns(thread);
     if (!mcx_signal_waits_for_user_code() && !mcx_counting_events()) {
         sampler->user_code_only = true;
-        mcx_lose(MCX_LOSS_USER_SAMPLES);
+        mcx_lose(MCX_LOSS_OLD_KERNEL);
     }
     if (!(mcx_counting_events() ? mcx_events_start(thread, MCX_SAMPLE_SIGNAL)
                                 : start_timer(sampler))) {
-        refuse(thread);
+        refuse(thread, MCX_LOSS_SAMPLER);
         return;
     }
     thread->records.being_sampled = true;
@@ -147,10 +146,14 @@ void mcx_sampler_recheck(struct mcx_thread *thread, uint64_t *mask)
     if (!is_wanted() || !mcx_thread_is_caller(thread) ||
         thread->identity.stage != MCX_THREAD_RUNNING)
         return;
-    if (!mcx_altstack_take_signal(thread, mask))
-        refuse(thread);
-    else if (thread->sampler.state != MCX_SAMPLER_RUNNING)
+    if (!mcx_signal_is_safe() || !mcx_altstack_provide(thread)) {
+        mcx_signal_leave_thread();
+        refuse(thread, mcx_signal_is_safe() ? MCX_LOSS_SIGNAL_STACK : MCX_LOSS_SAMPLER);
+    } else if (!mcx_signal_take(mask)) {
+        refuse(thread, MCX_LOSS_SAMPLER);
+    } else if (thread->sampler.state != MCX_SAMPLER_RUNNING) {
         start(thread);
+    }
 }
 
 void mcx_sampler_greet(struct mcx_thread *thread, const struct mcx_thread *earlier)

@@ -2,12 +2,14 @@
 
 #include <sys/utsname.h>
 
+#include "gmon/text.h"
 #include "libmcount/arch/arch.h"
+#include "libmcount/base/tuning.h"
 
 // glibc installs its own handler when the first thread is made, wherever that happens, and no hook
 // need ever run again. So until then a second timer looks in, with glibc's other reserved signal.
 // glibc takes that one when a thread is first cancelled, and is left to.
-enum { WATCH_SIGNAL = 32, WATCH_PERIOD_NS = 10000000 };
+enum { WATCH_SIGNAL = 32 };
 
 enum { HAS_RESTORER = 0x04000000 };
 
@@ -44,14 +46,10 @@ static struct {
 static int kernel_version(void)
 {
     struct utsname names;
-    int parts[2] = {0, 0};
-    if (uname(&names) != 0)
+    if (uname(&names) != 0 || !names.release[mcx_span(names.release, '.')])
         return 0;
-    const char *at = names.release;
-    for (size_t i = 0; i < MCX_COUNT_OF(parts); i++, at += *at == '.')
-        for (; *at >= '0' && *at <= '9'; at++)
-            parts[i] = parts[i] * 10 + *at - '0';
-    return 100 * parts[0] + parts[1];
+    return (int)(100 * mcx_decimal(names.release) +
+                 mcx_decimal(names.release + mcx_span(names.release, '.') + 1));
 }
 
 // Such a CPU adds up the time in user code as it enters the kernel, and not at a tick in user code.
@@ -59,7 +57,7 @@ static bool has_tickless_cpus(void)
 {
     char list[2];
     return mcx_sys_read_text("/sys/devices/system/cpu/nohz_full", list, sizeof list) &&
-           list[0] >= '0' && list[0] <= '9';
+           mcx_is_digit(list[0]);
 }
 
 void mcx_signal_listen(mcx_signal_receiver *receiver)
@@ -197,7 +195,8 @@ static void start_watch(uint64_t *mask)
     if ((is_handler(&old) && old.handle != on_watch) || !install(WATCH_SIGNAL, on_watch, &old))
         return;
     *mask &= ~mcx_signal_bit(WATCH_SIGNAL);
-    watch.timer = start_timer(WATCH_SIGNAL, MCX_USER_CODE, WATCH_PERIOD_NS, WATCH_PERIOD_NS);
+    watch.timer =
+        start_timer(WATCH_SIGNAL, MCX_USER_CODE, MCX_WATCH_PERIOD_NS, MCX_WATCH_PERIOD_NS);
     watch.tid = watch.timer < 0 ? 0 : mcx_tid();
 }
 

@@ -2,6 +2,7 @@
 
 #include "gmon/profile.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/records/calls.h"
 #include "libmcount/records/paths.h"
 #include "libmcount/track/budget.h"
@@ -9,7 +10,7 @@
 #include "libmcount/track/timeline.h"
 
 // Each end is known only to within a sample.
-enum { SHORTEST_NS = 4000000, MOST_FRAMES = 64 };
+enum { MOST_FRAMES = 64 };
 
 struct round {
     struct mcx_thread *thread;
@@ -26,11 +27,11 @@ static void follow(struct round *round, const void *counter, uint64_t calls, str
     const uint64_t now = thread->clock.last, margin = round->step / 2;
     if (stall->counter != counter || stall->calls != calls || stall->path != path)
         *stall = (struct mcx_stall){counter, path, calls, now - margin, thread->clock.waited};
-    else if (now - stall->start >= mcx_ticks_from_ns(SHORTEST_NS))
+    else if (now - stall->start >= mcx_ticks_from_ns(MCX_SHORTEST_STALL_NS))
         mcx_timeline_offer(
             thread, (struct mcx_slow_call){path, NULL, stall->start, now + margin - stall->start,
                                            thread->clock.waited - stall->waited_before,
-                                           MCX_SLOW_ESTIMATED, 0});
+                                           .flags = MCX_SLOW_ESTIMATED});
 }
 
 // `seen` is what `calls` was when a sample last found one of them running.
@@ -85,7 +86,7 @@ void mcx_stalls_note(struct mcx_thread *thread, const struct mcx_trace *trace,
     struct mcx_stalls *stalls = MCX_OWN(thread, stalls);
     struct round round = {thread, stalls->calls, stalls->calls + MCX_COUNT_OF(stalls->calls),
                           mcx_min(mcx_excess(thread->clock.last, stalls->last_sample),
-                                  mcx_ticks_from_ns(SHORTEST_NS))};
+                                  mcx_ticks_from_ns(MCX_SHORTEST_STALL_NS))};
     stalls->last_sample = thread->clock.last;
     follow_frames(&round, frame);
     follow_trace(&round, trace, frame->path);

@@ -2,32 +2,17 @@
 
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/records/calls.h"
 #include "libmcount/records/paths.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/costs.h"
 #include "libmcount/track/waiting.h"
 
-enum {
-    ALLOWANCE_NS = 1000000,  // what a thread starts with,
-    ALLOWANCE_CALLS = 25000, // or what timing this many calls costs, where that is more
-    // Of the thread's time, 1.5%. What the hooks do to caches and predictors costs as much again.
-    TIME_PER_INCOME = 64,
-    ALWAYS_TIMED_NS = 40000, // a function whose calls are this long stays timed at any balance
-    LONG_NS = 10000,         // one whose calls grow this long is timed again
-    TINY_NS = 1000,      // of self time a call: beside more than this, a counting hook is nothing
-    STALLED_NS = 200000, // a slow path that takes longer was held up, and is not charged
-    TRIAL_PERIOD_NS = 500000, // in debt, one new function is tried for each such time,
-    SAVED_TRIALS = 100,       // and up to this many at once
-    FIRST_REVIEW_CALLS = 4,
-    MOST_REVIEW_CALLS = 250, // also bounds how long a thread goes without a look at its CPU clock
-    HOT_CALLS = 1000,        // so many are worth a slow path, or a patch, at any balance
-};
-
 static uint64_t allowance(void)
 {
-    return mcx_max(mcx_ticks_from_ns(ALLOWANCE_NS),
-                   mcx_costs(!MCX_ARCH_HAS_PG)->timed * ALLOWANCE_CALLS / MCX_COST_UNIT);
+    return mcx_max(mcx_ticks_from_ns(MCX_ALLOWANCE_NS),
+                   mcx_costs(!MCX_ARCH_HAS_PG)->timed * MCX_ALLOWANCE_CALLS / MCX_COST_UNIT);
 }
 
 // Only so much can be saved, or a tiny function that came late would be timed for long. Only so
@@ -38,9 +23,9 @@ void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks)
     struct mcx_budget *budget = MCX_OWN(thread, budget);
     const uint64_t now = mcx_clock_own_time(thread);
     const int64_t whole = (int64_t)allowance();
-    const uint64_t income = mcx_excess(now, budget->paid_until) / TIME_PER_INCOME;
+    const uint64_t income = mcx_excess(now, budget->paid_until) / MCX_TIME_PER_INCOME;
     const int64_t spent = budget->spent - (int64_t)income +
-                          (ticks < mcx_ticks_from_ns(STALLED_NS) ? (int64_t)ticks : 0);
+                          (ticks < mcx_ticks_from_ns(MCX_STALLED_NS) ? (int64_t)ticks : 0);
     budget->paid_until = now;
     budget->spent = spent < -whole ? -whole : spent > whole * 3 / 2 ? whole * 3 / 2 : spent;
 }
@@ -63,7 +48,7 @@ static uint64_t shortest_timed(const struct mcx_thread *thread)
         return 0;
     const uint64_t short_of_deepest =
         mcx_excess(allowance() * 3 / 2, (uint64_t)thread->budget.spent);
-    return mcx_ticks_from_ns(ALWAYS_TIMED_NS) >> short_of_deepest * DOUBLINGS / allowance();
+    return mcx_ticks_from_ns(MCX_ALWAYS_TIMED_NS) >> short_of_deepest * DOUBLINGS / allowance();
 }
 
 // A recursive function's calls overlap, so the time from one to the next may be the shorter.
@@ -78,9 +63,10 @@ static uint64_t mean_call(const struct mcx_thread *thread, const struct mcx_acti
 static bool take_trial(struct mcx_thread *thread)
 {
     struct mcx_budget *budget = MCX_OWN(thread, budget);
-    const uint64_t now = mcx_clock_own_time(thread), period = mcx_ticks_from_ns(TRIAL_PERIOD_NS);
+    const uint64_t now = mcx_clock_own_time(thread),
+                   period = mcx_ticks_from_ns(MCX_TRIAL_PERIOD_NS);
     const uint64_t paid_until = mcx_max(budget->trials_paid_until, now) + period;
-    if (paid_until > now + SAVED_TRIALS * period)
+    if (paid_until > now + MCX_SAVED_TRIALS * period)
         return false;
     budget->trials_paid_until = paid_until;
     return true;
@@ -90,9 +76,10 @@ static enum mcx_treatment next_treatment(struct mcx_thread *thread,
                                          const struct mcx_activity *activity, uint64_t calls)
 {
     const enum mcx_treatment treatment = activity->function->treatment;
-    const uint64_t mean = mean_call(thread, activity), long_call = mcx_ticks_from_ns(LONG_NS);
+    const uint64_t mean = mean_call(thread, activity),
+                   long_call = mcx_ticks_from_ns(MCX_LONG_CALL_NS);
     if (treatment == MCX_UNTRIED)
-        return has_spent_under(thread, 4) || (mcx_options->light && calls >= HOT_CALLS) ||
+        return has_spent_under(thread, 4) || (mcx_options->light && calls >= MCX_HOT_CALLS) ||
                        (!calls && !activity->newest_link && take_trial(thread))
                    ? MCX_TIMED
                    : MCX_UNTRIED;
@@ -122,7 +109,7 @@ static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_activity *
     struct mcx_function *function = activity->function;
     const uint64_t cost = mcx_costs(function->instrumented)->timed;
     const uint64_t timed = mcx_max(activity->review_calls, activity->ended);
-    mcx_budget_spend(thread, mcx_min(timed, MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
+    mcx_budget_spend(thread, mcx_min(timed, MCX_MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
     activity->timed += activity->ended;
 
     const enum mcx_treatment before = function->treatment;
@@ -134,14 +121,14 @@ static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_activity *
         note_mean_cost(&thread->records, activity);
     // Its other callers follow once its calls have proved long.
     if (mcx_is_timed(function) && activity->review_calls &&
-        mean_call(thread, activity) >= mcx_ticks_from_ns(LONG_NS))
+        mean_call(thread, activity) >= mcx_ticks_from_ns(MCX_LONG_CALL_NS))
         mcx_activity_recall(activity);
 
-    activity->review_calls =
-        mcx_is_timed(function)
-            ? (uint32_t)mcx_min(mcx_max(2 * (uint64_t)activity->review_calls, FIRST_REVIEW_CALLS),
-                                MOST_REVIEW_CALLS)
-            : 0;
+    activity->review_calls = mcx_is_timed(function)
+                                 ? (uint32_t)mcx_min(mcx_max(2 * (uint64_t)activity->review_calls,
+                                                             MCX_FIRST_REVIEW_CALLS),
+                                                     MCX_MOST_REVIEW_CALLS)
+                                 : 0;
     activity->calls_to_review = (int32_t)activity->review_calls;
     activity->reviewed_at = thread->clock.last;
     activity->elapsed = activity->ended = 0;
@@ -159,7 +146,7 @@ enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_activity
         return MCX_TIME;
     }
     if (!function->untimed && mcx_waiting_is_inquiring(thread)) {
-        activity->calls_to_review = MOST_REVIEW_CALLS;
+        activity->calls_to_review = MCX_MOST_REVIEW_CALLS;
         return MCX_TIME;
     }
     return mcx_budget_is_ample(thread) ? MCX_SPOT_CHECK : MCX_COUNT;
@@ -172,7 +159,7 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread,
     // An untried function's first arc soon comes back, in case its calls are few and long.
     const bool eager = activity->function->treatment == MCX_UNTRIED &&
                        (calls > 1 || !activity->newest_link || !activity->newest_link->sibling);
-    const uint64_t scarce = mcx_max(calls * SCARCE_FACTOR, eager ? 0 : HOT_CALLS);
+    const uint64_t scarce = mcx_max(calls * SCARCE_FACTOR, eager ? 0 : MCX_HOT_CALLS);
     const uint64_t most = mcx_min(
         mcx_budget_is_ample(thread) ? FEWEST + calls / AMPLE_SHARE : scarce, MCX_MOST_CALLS_LEFT);
     // A little less, by chance, so as not to keep step with a loop.
@@ -181,7 +168,7 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread,
 
 bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint64_t ticks)
 {
-    if (function->untimed || calls * mcx_ticks_from_ns(LONG_NS) > ticks)
+    if (function->untimed || calls * mcx_ticks_from_ns(MCX_LONG_CALL_NS) > ticks)
         return false;
     if (!mcx_is_timed(function))
         function->treatment = function->treatment == MCX_UNTRIED ? MCX_TIMED : MCX_TIMED_AGAIN;
@@ -191,6 +178,6 @@ bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint
 bool mcx_budget_is_hot(const struct mcx_activity *activity, uint64_t calls)
 {
     const struct mcx_function *function = activity->function;
-    return function->treatment == MCX_COUNTED && activity->timed + calls >= HOT_CALLS &&
-           function->mean_cost < mcx_ticks_from_ns(TINY_NS) * MCX_COST_UNIT;
+    return function->treatment == MCX_COUNTED && activity->timed + calls >= MCX_HOT_CALLS &&
+           function->mean_cost < mcx_ticks_from_ns(MCX_TINY_CALL_NS) * MCX_COST_UNIT;
 }

@@ -5,13 +5,11 @@
 #include "libmcount/base/options.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/track/events.h"
 
 // Reading the CPU clock is a system call, so only gaps above a limit are checked. The limit drops
 // when a check finds time missing, and creeps back up while none does.
-enum { LOWEST_LIMIT_NS = 2000, HIGHEST_LIMIT_NS = 100000, CHECK_PERIOD_NS = 2000000 };
-enum { LEAST_WAIT_NS = 1000 };
-
 static void set_limit(struct mcx_clock *clock, uint64_t limit)
 {
     clock->gap_limit = limit;
@@ -46,7 +44,7 @@ void mcx_clock_open(struct mcx_thread *thread)
     clock->checked_at = clock->last = mcx_timer_read();
     clock->checked_cpu = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
     clock->excluded = clock->last - own_time;
-    set_limit(clock, mcx_options->wall ? INT64_MAX : mcx_ticks_from_ns(LOWEST_LIMIT_NS));
+    set_limit(clock, mcx_options->wall ? INT64_MAX : mcx_ticks_from_ns(MCX_LOWEST_GAP_LIMIT_NS));
 }
 
 void mcx_clock_open_at_fork(struct mcx_thread *thread)
@@ -83,7 +81,7 @@ MCX_NOINLINE bool mcx_has_blocked(uint32_t *blockings)
 
 static void adapt_limit(struct mcx_clock *clock, uint64_t elapsed, uint64_t gap, uint64_t missing)
 {
-    const uint64_t lowest = mcx_ticks_from_ns(LOWEST_LIMIT_NS);
+    const uint64_t lowest = mcx_ticks_from_ns(MCX_LOWEST_GAP_LIMIT_NS);
     const uint64_t limit = clock->gap_limit;
     // Could the thread have been away during one of the gaps that were not checked? One that has
     // only been put off the CPU was away for one long spell.
@@ -91,7 +89,8 @@ static void adapt_limit(struct mcx_clock *clock, uint64_t elapsed, uint64_t gap,
         (missing > gap || mcx_has_blocked(&clock->blockings)))
         set_limit(clock, lowest);
     else
-        set_limit(clock, mcx_min(limit + limit / 8 + 1, mcx_ticks_from_ns(HIGHEST_LIMIT_NS)));
+        set_limit(clock,
+                  mcx_min(limit + limit / 8 + 1, mcx_ticks_from_ns(MCX_HIGHEST_GAP_LIMIT_NS)));
 }
 
 // A reading of both clocks.
@@ -123,7 +122,7 @@ static uint64_t advance(struct mcx_clock *clock, uint64_t *ticks, uint64_t limit
     MCX_SIGNAL_FENCE();
     uint64_t now = mcx_timer_read();
     uint64_t gap = mcx_excess(now, last);
-    bool due = gap >= limit || now - before.at > mcx_ticks_from_ns(CHECK_PERIOD_NS);
+    bool due = gap >= limit || now - before.at > mcx_ticks_from_ns(MCX_CHECK_PERIOD_NS);
     uint64_t cpu = due && !mcx_options->wall ? mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
 
     // If `last` has moved, a signal handler's hook has charged this gap.
@@ -134,7 +133,7 @@ static uint64_t advance(struct mcx_clock *clock, uint64_t *ticks, uint64_t limit
     if (cpu)
         gap = mcx_excess(gap, check(clock, before, (struct check){now, cpu}, gap));
     // The two clocks are not read at quite the same moment.
-    if (now > last && now - last - gap > mcx_ticks_from_ns(LEAST_WAIT_NS))
+    if (now > last && now - last - gap > mcx_ticks_from_ns(MCX_LEAST_WAIT_NS))
         mcx_arch_add(&clock->waited, now - last - gap);
     mcx_arch_add(&clock->excluded, now - last - gap);
     mcx_arch_add(ticks, gap);
@@ -155,7 +154,7 @@ uint64_t mcx_clock_charge(struct mcx_thread *thread, uint64_t *ticks, bool settl
 void mcx_clock_discount(struct mcx_thread *thread)
 {
     struct mcx_clock *clock = MCX_OWN(thread, clock);
-    uint64_t ticks = advance(clock, &clock->overhead, mcx_ticks_from_ns(HIGHEST_LIMIT_NS));
+    uint64_t ticks = advance(clock, &clock->overhead, mcx_ticks_from_ns(MCX_HIGHEST_GAP_LIMIT_NS));
     mcx_arch_add(&clock->excluded, ticks);
     if (mcx_counting_events())
         mcx_events_discount(thread);

@@ -51,7 +51,7 @@ static void note(struct mcx_thread *thread, const struct mcx_open_call *call, ui
         mcx_timeline_offer(thread, (struct mcx_slow_call){
                                        call->path, NULL, call->start, mcx_excess(end, call->start),
                                        thread->waiting.given - call->waited_before,
-                                       whole ? 0U : MCX_SLOW_CUT, 0});
+                                       .flags = whole ? 0U : MCX_SLOW_CUT});
 }
 
 static struct mcx_open_call call_of(const struct mcx_thread *thread, const struct mcx_frame *frame)
@@ -106,8 +106,8 @@ void mcx_extremes_note_region(struct mcx_thread *thread, struct mcx_region *regi
         return;
     region->shortest = mcx_min(region->shortest, ticks);
     region->longest = mcx_max(region->longest, ticks);
-    mcx_timeline_offer(thread,
-                       (struct mcx_slow_call){NULL, region, region->started_at,
-                                              mcx_excess(thread->clock.last, region->started_at),
-                                              thread->clock.waited - region->waited_before, 0, 0});
+    mcx_timeline_offer(
+        thread, (struct mcx_slow_call){NULL, region, region->started_at,
+                                       mcx_excess(thread->clock.last, region->started_at),
+                                       thread->clock.waited - region->waited_before, .flags = 0});
 }

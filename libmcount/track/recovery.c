@@ -2,10 +2,11 @@
 
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/records/paths.h"
 #include "libmcount/track/stack.h"
 
-enum { SHORT_STAY_NS = 50000, JUMPS_PER_CHECK = 61, NEARBY = 1 << 20 };
+enum { NEARBY = 1 << 20 };
 
 // Needs `traces_in_use` lowered afterwards.
 static struct mcx_trace lend_trace(struct mcx_recovery *recovery)
@@ -63,8 +64,9 @@ void mcx_recover_from_jump(struct mcx_thread *thread, const struct mcx_registers
 static bool top_seems_live(struct mcx_thread *thread, uintptr_t sp)
 {
     const uintptr_t slot = thread->stack.top->slot;
-    return thread->stack.since_jump < mcx_ticks_from_ns(SHORT_STAY_NS) &&
-           ++MCX_OWN(thread, recovery)->unchecked_jumps % JUMPS_PER_CHECK && slot - sp < NEARBY &&
+    return thread->stack.since_jump < mcx_ticks_from_ns(MCX_SHORT_STAY_NS) &&
+           ++MCX_OWN(thread, recovery)->unchecked_jumps % MCX_JUMPS_PER_UNWIND &&
+           slot - sp < NEARBY &&
            (slot / MCX_SMALLEST_PAGE == sp / MCX_SMALLEST_PAGE || mcx_sys_readable(slot)) &&
            mcx_is_stub(mcx_arch_plain_address(*(const uintptr_t *)slot));
 }

@@ -1,15 +1,11 @@
 #include "libmcount/track/team.h"
 
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/recovery.h"
 #include "libmcount/track/stack.h"
-
-enum {
-    WALK_PERIOD_NS = 100000,
-    NOTABLE_TICKS = 20000, // a shorter time is not worth taking a cache line from the leader
-};
 
 // Of the frame that a worker has between regions, which outlasts all its calls.
 #define IDLE_SLOT (UINTPTR_MAX - MCX_WORD)
@@ -73,7 +69,8 @@ static void vacate(struct mcx_seat *seat, uint64_t spell)
 static void note_finish(const struct mcx_seat *seat, uint64_t now)
 {
     const uint64_t span = mcx_excess(now, seat->joined_at);
-    for (uint64_t longest; span > NOTABLE_TICKS && (longest = seat->parallel->longest) < span;)
+    for (uint64_t longest;
+         span > MCX_NOTABLE_WORK_TICKS && (longest = seat->parallel->longest) < span;)
         if (MCX_SWAP_IF(seat->parallel->longest, longest, span))
             return;
 }
@@ -110,7 +107,7 @@ static struct mcx_parallel *find_parallel(struct mcx_thread *thread, struct mcx_
     if (!parallel || top_is_caller(thread, caller->pc))
         return parallel;
     if (!parallel->deeper ||
-        thread->clock.last - parallel->walked_at > mcx_ticks_from_ns(WALK_PERIOD_NS)) {
+        thread->clock.last - parallel->walked_at > mcx_ticks_from_ns(MCX_REGION_UNWIND_PERIOD_NS)) {
         wanted->path = mcx_recover(thread, caller, MCX_FROM_RETURN, caller->sp - 1);
         parallel->deeper = mcx_parallel_for(&thread->records, seating, wanted);
         mcx_stack_discount(thread);

@@ -105,8 +105,9 @@ struct mcx_slow_call {
     uint64_t start; // by the timer
     uint64_t ticks;
     uint64_t waited;
-    uint32_t flags; // as in the profile
-    uint32_t rank;  // only while some are being dropped
+    const char *cause; // libc's function that had most of that waiting, or NULL
+    uint32_t flags;    // as in the profile
+    uint32_t rank;     // only while some are being dropped
 } MCX_ALIGNED;
 
 struct mcx_timeline {
@@ -116,6 +117,8 @@ struct mcx_timeline {
     uint64_t period_end;
     uint64_t period_longest;
 } MCX_ALIGNED;
+
+enum { MCX_SPELLS = 32 };
 
 struct mcx_waiting {
     uint64_t given;         // how much of the clock's `waited` has gone to paths
@@ -128,6 +131,13 @@ struct mcx_waiting {
     uint64_t waited_before; // the clock's, at that start
     bool ready_unknown;
     bool held;
+
+    // The latest spells of waiting, in a ring. Each is a run of waits with one cause.
+    struct mcx_spell {
+        uint64_t from; // `given` when it began
+        const char *cause;
+    } MCX_ALIGNED spells[MCX_SPELLS];
+    uint32_t latest_spell;
 
     // While counted functions are timed again, to find which of them blocks.
     struct mcx_wait *doubted;

@@ -4,9 +4,9 @@
 #include "libmcount/base/sort.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/track/recording.h"
-
-enum { SLOW_NS = 50000, PERIODS = 64 };
+#include "libmcount/track/waiting.h"
 
 // A function's or a region's `least_slow` is the longest call of it that has been dropped, in units
 // of this many bits. It saves offering calls that would only be dropped again.
@@ -14,7 +14,7 @@ enum { UNIT_BITS = 10 };
 
 uint64_t mcx_slow_ticks(void)
 {
-    return mcx_min(mcx_ticks_from_ns(SLOW_NS), MCX_LONGEST_QUICK);
+    return mcx_min(mcx_ticks_from_ns(MCX_SLOW_CALL_NS), MCX_LONGEST_QUICK);
 }
 
 static uint32_t *least_slow_of(const struct mcx_slow_call *call)
@@ -49,7 +49,7 @@ static int by_length(const void *a, const void *b)
 // better.
 static void rank(struct mcx_slow_call *calls, size_t count, uint64_t now)
 {
-    uint16_t places[PERIODS + 1] = {0};
+    uint16_t places[MCX_SLOW_CALL_PERIODS + 1] = {0};
     struct mcx_slow_call *scratch = calls + MCX_MOST_SLOW_CALLS;
     mcx_sort_with(scratch, calls, count, sizeof *calls, by_subject);
     for (size_t i = 0; i < count; i++)
@@ -57,11 +57,11 @@ static void rank(struct mcx_slow_call *calls, size_t count, uint64_t now)
                             ? calls[i - 1].rank + 2
                             : 1;
     mcx_sort_with(scratch, calls, count, sizeof *calls, by_length);
-    const uint64_t period = mcx_excess(now, mcx_recording->since) / PERIODS + 1;
+    const uint64_t period = mcx_excess(now, mcx_recording->since) / MCX_SLOW_CALL_PERIODS + 1;
     for (struct mcx_slow_call *call = calls; call < calls + count; call++) {
         const uint64_t end = mcx_excess(call->start + call->ticks, mcx_recording->since);
-        call->rank =
-            (uint32_t)mcx_min(call->rank, UINT64_C(2) * places[mcx_min(end / period, PERIODS)]++);
+        call->rank = (uint32_t)mcx_min(
+            call->rank, UINT64_C(2) * places[mcx_min(end / period, MCX_SLOW_CALL_PERIODS)]++);
     }
     mcx_sort_with(scratch, calls, count, sizeof *calls, by_rank);
 }
@@ -90,7 +90,7 @@ static bool is_wanted(struct mcx_timeline *timeline, const struct mcx_slow_call 
 {
     const uint64_t end = call->start + call->ticks;
     if (end > timeline->period_end) {
-        timeline->period_end = end + mcx_excess(end, mcx_recording->since) / PERIODS;
+        timeline->period_end = end + mcx_excess(end, mcx_recording->since) / MCX_SLOW_CALL_PERIODS;
         timeline->period_longest = 0;
     }
     const bool longest = call->ticks > timeline->period_longest;
@@ -120,6 +120,7 @@ void mcx_timeline_offer(struct mcx_thread *thread, struct mcx_slow_call call)
     call.waited = mcx_min(call.waited, call.ticks);
     if (call.ticks <= mcx_slow_ticks() || mcx_recording->paused || !is_wanted(timeline, &call))
         return;
+    call.cause = mcx_waiting_cause(thread, call.waited);
     struct mcx_slow_call *calls;
     if (!timeline->calls &&
         MCX_NEW_ARRAY(&thread->records.arena, calls, (size_t)2 * MCX_MOST_SLOW_CALLS))

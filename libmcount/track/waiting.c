@@ -4,22 +4,12 @@
 #include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/base/timer.h"
+#include "libmcount/base/tuning.h"
 #include "libmcount/records/calls.h"
 #include "libmcount/records/waits.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/identity.h"
 #include "libmcount/track/recording.h"
-
-enum {
-    MS = 1000000,
-    LEAST_DOUBTED_NS = 100000,
-    ENOUGH_TO_INQUIRE_NS = 2 * MS,
-    LONGEST_INQUIRY_NS = 100 * MS,
-    ENOUGH_CATCHES = 3,
-    FIRST_ALLOWANCE_NS = 200 * MS, // for inquiries, and after that
-    AGE_PER_ALLOWANCE = 100,       // this small a part of the run
-    INQUIRY_PER_DOUBT = 8,         // but no more than so many times the waiting that is in doubt
-};
 
 // Each frame is noted once, at the first wait that it sees.
 static void note_frames(const struct mcx_thread *thread)
@@ -58,16 +48,17 @@ static void inquire_if_worthwhile(struct mcx_thread *thread, struct mcx_wait *do
 {
     struct mcx_waiting *waiting = MCX_OWN(thread, waiting);
     const uint64_t allowance =
-        mcx_min(mcx_ticks_from_ns(FIRST_ALLOWANCE_NS) +
-                    mcx_excess(thread->clock.last, mcx_recording->origin) / AGE_PER_ALLOWANCE,
-                INQUIRY_PER_DOUBT * doubted->ticks);
-    if (doubted->count < 2 || doubted->ticks < mcx_ticks_from_ns(ENOUGH_TO_INQUIRE_NS) ||
-        doubted->catches >= ENOUGH_CATCHES || waiting->inquiry_ticks >= allowance ||
+        mcx_min(mcx_ticks_from_ns(MCX_INQUIRY_ALLOWANCE_NS) +
+                    mcx_excess(thread->clock.last, mcx_recording->origin) / MCX_AGE_PER_INQUIRY,
+                MCX_INQUIRY_PER_DOUBT * doubted->ticks);
+    if (doubted->count < 2 || doubted->ticks < mcx_ticks_from_ns(MCX_ENOUGH_TO_INQUIRE_NS) ||
+        doubted->catches >= MCX_ENOUGH_CATCHES || waiting->inquiry_ticks >= allowance ||
         mcx_waiting_is_inquiring(thread))
         return;
     waiting->inquiry_start = mcx_clock_own_time(thread);
-    waiting->inquiry_end = waiting->inquiry_start + mcx_min(allowance - waiting->inquiry_ticks,
-                                                            mcx_ticks_from_ns(LONGEST_INQUIRY_NS));
+    waiting->inquiry_end =
+        waiting->inquiry_start +
+        mcx_min(allowance - waiting->inquiry_ticks, mcx_ticks_from_ns(MCX_LONGEST_INQUIRY_NS));
     waiting->doubted = doubted;
     MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool)
         mcx_activity_recall(activity);
@@ -83,16 +74,14 @@ static bool catch (struct mcx_thread *thread, struct mcx_path *path, uint64_t ti
     if (!doubted || above != doubted->path)
         return false;
     mcx_wait_add(&thread->records, path, MCX_WAIT_CAUGHT, (uintptr_t)doubted->path + 1, ticks);
-    if (++doubted->catches >= ENOUGH_CATCHES)
+    if (++doubted->catches >= MCX_ENOUGH_CATCHES)
         end_inquiry(thread);
     return true;
 }
 
-static void give_unnamed(struct mcx_thread *thread, struct mcx_path *path, uint64_t ticks)
+static void give_unnamed(struct mcx_thread *thread, struct mcx_path *path, uint64_t ticks,
+                         bool blocked)
 {
-    const bool blocked = (path->activity->shared || thread->waiting.doubted) &&
-                         ticks >= mcx_ticks_from_ns(LEAST_DOUBTED_NS) &&
-                         mcx_has_blocked(&MCX_OWN(thread, waiting)->blockings);
     if (blocked && catch (thread, path, ticks))
         return;
     if (!blocked || !path->activity->shared) {
@@ -121,6 +110,39 @@ static void give_to_call(struct mcx_thread *thread, struct mcx_path *path, const
         mcx_wait_add(&thread->records, path, MCX_WAIT_IN_CALL, cause, ticks);
 }
 
+static void note_spell(struct mcx_waiting *waiting, uint64_t from, const char *cause)
+{
+    if (waiting->spells[waiting->latest_spell].cause == cause)
+        return;
+    const uint32_t next = (waiting->latest_spell + 1) % MCX_SPELLS;
+    waiting->spells[next] = (struct mcx_spell){from, cause};
+    waiting->latest_spell = next;
+}
+
+// How much of the waiting since `given` stood at `start` is known to have had this cause.
+static uint64_t waited_in(const struct mcx_waiting *waiting, const char *cause, uint64_t start)
+{
+    uint64_t ticks = 0, end = waiting->given;
+    for (uint32_t age = 0; age < MCX_SPELLS && end > start; age++) {
+        const struct mcx_spell *spell =
+            &waiting->spells[(waiting->latest_spell - age) % MCX_SPELLS];
+        ticks += spell->cause == cause ? mcx_excess(end, mcx_max(spell->from, start)) : 0;
+        end = mcx_min(end, spell->from);
+    }
+    return ticks;
+}
+
+const char *mcx_waiting_cause(const struct mcx_thread *thread, uint64_t ticks)
+{
+    const struct mcx_waiting *waiting = &thread->waiting;
+    for (uint32_t age = 0; age < MCX_SPELLS && ticks; age++) {
+        const char *cause = waiting->spells[(waiting->latest_spell - age) % MCX_SPELLS].cause;
+        if (cause && waited_in(waiting, cause, mcx_excess(waiting->given, ticks)) > ticks / 2)
+            return cause;
+    }
+    return NULL;
+}
+
 void mcx_waiting_give(struct mcx_thread *thread)
 {
     struct mcx_waiting *waiting = MCX_OWN(thread, waiting);
@@ -131,15 +153,24 @@ void mcx_waiting_give(struct mcx_thread *thread)
         return;
     const uint64_t ticks = mcx_min(waited - given, mcx_excess(now, mcx_recording->since));
     const char *call = waiting->call;
-    const uint64_t in_call = call ? mcx_min(ticks, mcx_excess(now, waiting->called_at)) : 0;
     struct mcx_path *timed_path = thread->stack.top->timed_path;
-    if (in_call)
+    const uint64_t least_doubted = timed_path->activity->shared || waiting->doubted
+                                       ? mcx_ticks_from_ns(MCX_LEAST_DOUBTED_NS)
+                                       : UINT64_MAX;
+    const bool blocked = (call || ticks >= least_doubted) && mcx_has_blocked(&waiting->blockings);
+    // A call that has not blocked was only put off the CPU, and is no cause.
+    const uint64_t in_call = call && (blocked || waiting->counted_call == waiting->called_at)
+                                 ? mcx_min(ticks, mcx_excess(now, waiting->called_at))
+                                 : 0;
+    if (ticks > in_call) {
+        note_spell(waiting, given, NULL);
+        give_unnamed(thread, timed_path, ticks - in_call,
+                     blocked && ticks - in_call >= least_doubted);
+    }
+    if (in_call) {
+        note_spell(waiting, waited - in_call, call);
         give_to_call(thread, waiting->path ? waiting->path : timed_path, call, in_call);
-    if (ticks > in_call)
-        give_unnamed(thread, timed_path, ticks - in_call);
-    // That blocking is accounted for.
-    if (in_call && timed_path->activity->shared && in_call >= mcx_ticks_from_ns(LEAST_DOUBTED_NS))
-        mcx_has_blocked(&waiting->blockings);
+    }
 }
 
 void mcx_waiting_give_own(struct mcx_thread *thread, uint64_t ticks)
@@ -151,19 +182,19 @@ void mcx_waiting_give_own(struct mcx_thread *thread, uint64_t ticks)
         !mcx_has_blocked(&waiting->blockings))
         return;
     note_frames(thread);
-    if (MCX_SWAP_IF(waiting->given, given, given + ticks))
-        mcx_wait_add(&thread->records, thread->records.root, MCX_WAIT_OTHER, 0, ticks);
+    if (!MCX_SWAP_IF(waiting->given, given, given + ticks))
+        return;
+    note_spell(waiting, given, NULL);
+    mcx_wait_add(&thread->records, thread->records.root, MCX_WAIT_OTHER, 0, ticks);
 }
 
-// The file has the time on a CPU, and then that.
+// The file's second number is the time that the thread has spent ready to run.
 static bool read_ready_ns(const struct mcx_thread *thread, uint64_t *ns)
 {
     char text[64];
     if (!mcx_thread_read_file(thread, "schedstat", text, sizeof text) || !text[mcx_span(text, ' ')])
         return false;
-    *ns = 0;
-    for (const char *at = text + mcx_span(text, ' ') + 1; *at >= '0' && *at <= '9'; at++)
-        *ns = 10 * *ns + (uint64_t)(*at - '0');
+    *ns = mcx_decimal(text + mcx_span(text, ' ') + 1);
     return true;
 }
 
@@ -188,7 +219,7 @@ void mcx_waiting_end(struct mcx_thread *thread)
     struct mcx_waiting *waiting = MCX_OWN(thread, waiting);
     uint64_t ns = 0;
     // Most short threads have hardly waited, and are spared the file.
-    if (thread->clock.waited - waiting->waited_before >= mcx_ticks_from_ns(LEAST_DOUBTED_NS))
+    if (thread->clock.waited - waiting->waited_before >= mcx_ticks_from_ns(MCX_LEAST_DOUBTED_NS))
         waiting->ready_unknown |= !read_ready_ns(thread, &ns);
     waiting->ready_ns += ns;
 }

@@ -46,6 +46,10 @@ static inline void mcx_waiting_hold(struct mcx_thread *thread, bool held)
     MCX_OWN(thread, waiting)->held = held;
 }
 
+// The function of libc's in which the thread spent over half of its last `ticks` of waiting, or
+// NULL. Any thread may ask.
+const char *mcx_waiting_cause(const struct mcx_thread *thread, uint64_t ticks);
+
 // Whether counted functions are to be timed for now.
 bool mcx_waiting_is_inquiring(struct mcx_thread *thread);
 

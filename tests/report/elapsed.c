@@ -3,6 +3,7 @@
 #include "../programs/scenario.h"
 
 #include <mcountx.h>
+#include <sched.h>
 #include <sys/syscall.h>
 
 #define CALLS (1000000 * (long)stretched(10))
@@ -71,6 +72,47 @@ KEEP static void blocking(void)
         worker();
     }
     join_thread(thread);
+}
+
+KEEP static void napper(bool stalls)
+{
+    if (stalls)
+        pthread_mutex_lock(&lock);
+    else
+        sleep_ms(4);
+    EFFECT();
+}
+
+// Most of the function's waiting is in one call, and its longest wait is in another.
+KEEP static void two_causes(void)
+{
+    for (int i = 0; i < 50; i++)
+        napper(false);
+    CHECK(pipe(channel) == 0);
+    const pthread_t thread = start_thread(holder, NULL);
+    reader();
+    napper(true);
+    join_thread(thread);
+}
+
+// The child takes the one CPU at each write, which itself never blocks.
+KEEP static void preempted(void)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((unsigned)sched_getcpu(), &one);
+    CHECK(sched_setaffinity(0, sizeof one, &one) == 0 && pipe(channel) == 0);
+    if (fork() == 0) {
+        close(channel[1]);
+        for (char byte; read(channel[0], &byte, 1) == 1;)
+            burn(1);
+        syscall(SYS_exit, 0);
+    }
+    CHECK(nice(5) >= 0);
+    for (int i = 0; i < 100; i++) {
+        burn(1);
+        CHECK(write(channel[1], "", 1) == 1);
+    }
 }
 
 static bool unwrapped;
@@ -214,9 +256,10 @@ int main(int count, char **words)
     static const struct {
         const char *name;
         void (*run)(void);
-    } programs[] = {{"blocking", blocking}, {"tiny", tiny_pair}, {"spread", spread},
-                    {"crowded", crowded},   {"stall", stall},    {"chain", chain},
-                    {"reset", reset},       {"paused", paused},  {"busy", busy}};
+    } programs[] = {{"blocking", blocking}, {"tiny", tiny_pair},     {"spread", spread},
+                    {"crowded", crowded},   {"stall", stall},        {"chain", chain},
+                    {"reset", reset},       {"paused", paused},      {"busy", busy},
+                    {"causes", two_causes}, {"preempted", preempted}};
     unwrapped = count > 2;
     for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
         if (strcmp(words[1], programs[i].name) == 0)

@@ -26,7 +26,8 @@ static const struct remedy {
                         "Rely on self times and counts, or profile fewer files."},
     [MCX_LOSS_SAMPLER] =
         {"sampler", SEVERITY_WARNING,
-         "No CPU timer or signal stack could be had, so the self times of counted functions are "
+         "The system gave no CPU timer or no signal for it, so the self times of counted functions "
+         "are "
          "rough.",
          "Run mcountx-check --self-test, or use MCOUNTX_MODE=exact, which needs no samples."},
     [MCX_LOSS_REGION_ENDS] = {"region-ends", SEVERITY_WARNING,
@@ -59,14 +60,27 @@ static const struct remedy {
                            "Let the process write to its own code, or leave MCOUNTX_MODE unset."},
     [MCX_LOSS_PARALLEL] =
         {"openmp", SEVERITY_WARNING,
-         "The OpenMP runtime is linked statically, or is one of two, or was called by a library "
-         "that was loaded later. Work on other threads is not under its callers, and may be "
+         "The OpenMP runtime is linked statically, or is one of two, or the program calls an entry "
+         "point that mcountx does not know. Work on other threads may be outside its callers, or "
          "mixed up with waiting.",
          "Link every module with -lmcountx, and with the same shared libgomp or libomp."},
     [MCX_LOSS_MULTIPLEXED] = {"shared-counter", SEVERITY_WARNING,
                               "The CPU has too few counters, so the kernel ran each for part "
                               "of the time. Events were scaled up to the whole.",
                               "Stop whatever else is counting, such as perf or the NMI watchdog."},
+    [MCX_LOSS_SIGNAL_STACK] = {"sampler", SEVERITY_WARNING,
+                               "The program's alternate signal stack is under 8 KB, or there was "
+                               "no memory for one. The self times of counted functions are rough.",
+                               "Give sigaltstack at least SIGSTKSZ bytes."},
+    [MCX_LOSS_OLD_KERNEL] =
+        {"old-kernel", SEVERITY_WARNING,
+         "This kernel's timer signal can interrupt a system call, so no sample is taken in one. "
+         "Kernel time within a timed call is divided like its user time.",
+         "Use a later kernel, or MCOUNTX_MODE=exact, which needs no samples."},
+    [MCX_LOSS_EVENTS] =
+        {"unhooked-threads", SEVERITY_WARNING,
+         "A thread's counter starts at its first hook, and these ran only code that has none.",
+         "Build the library that starts those threads with -pg."},
     [MCX_LOSS_KINDS] = {"other", SEVERITY_WARNING, "A later release of mcountx wrote the profile.",
                         "Use that release's mcountx-check."},
 };

@@ -32,6 +32,7 @@ static const struct {
     {"losses", "other", ALL_ASPECTS},
     {"losses", "summed", TIMES},
     {"losses", "shared-counter", TIMES},
+    {"losses", "unhooked-threads", TIMES},
     {"losses", "region-ends", 0},
     {"losses", "region-opens", 0},
     {"losses", "regions", 0},

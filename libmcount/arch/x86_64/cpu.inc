@@ -6,6 +6,15 @@ mcx_arch_signal_return:
     mov $15, %rax
     syscall
 
+// Valgrind takes a short move of the stack pointer for a push or a pop, and would write off all the
+// memory in between. So the move goes by way of a far address. Signals are blocked meanwhile.
+    .lcomm scratch, 8
+.macro MOVE_STACK to
+    not %rsp
+    mov %rsp, scratch(%rip)
+    mov \to, %rsp
+.endm
+
     .globl mcx_arch_call_on_stack
     .hidden mcx_arch_call_on_stack
 BEGIN mcx_arch_call_on_stack
@@ -14,10 +23,11 @@ BEGIN mcx_arch_call_on_stack
     .cfi_rel_offset rbp, 0
     mov %rsp, %rbp
     .cfi_def_cfa_register rbp
-    mov %rdx, %rsp
+    MOVE_STACK %rdx
     xchg %rdi, %rsi
     call *%rsi
-    leave
+    MOVE_STACK %rbp
+    pop %rbp
     .cfi_def_cfa rsp, 8
     ret
 END mcx_arch_call_on_stack
@@ -30,7 +40,7 @@ BEGIN mcx_arch_switch_stack
     push %\register
     .endr
     mov %rsp, (%rdi)
-    mov %rsi, %rsp
+    MOVE_STACK %rsi
     test %rdx, %rdx
     jz 1f
     call *%rdx

@@ -13,8 +13,6 @@ enum { PART_ONE_IN = 10 };
 struct habit {
     uint64_t off_cpu;
     uint64_t resting;
-    uint64_t longest; // in one blocking call of the path itself
-    const char *call;
 };
 
 struct candidate {
@@ -37,10 +35,6 @@ static struct habit *find_habits(const struct model *model)
         const struct path_wait *wait = &model->waits.rows[i];
         struct habit *habit = &habits[wait->path];
         habit->resting += !wait->idle && awaits_events(wait->call) ? wait->ns : 0;
-        if (wait->ns > habit->longest && wait->ns > model->paths.rows[wait->path].wait / 2) {
-            habit->longest = wait->ns;
-            habit->call = wait->call;
-        }
     }
     for (size_t i = model->paths.count; i-- > 0;) {
         const struct path *path = &model->paths.rows[i];
@@ -68,9 +62,7 @@ static void judge(struct candidate *it, const struct report *report, struct slic
     stall->kind = STALL_KINDS;
     stall->excess_ns =
         call->duration_ns > stall->usual_ns ? call->duration_ns - stall->usual_ns : 0;
-    slice->call = call->wait_ns <= stall->excess_ns / 2 ? NULL
-                  : call->call                          ? call->call
-                                                        : habit->call;
+    slice->call = call->wait_ns > stall->excess_ns / 2 ? call->call : NULL;
     slice->resting = is_most(habit->resting, habit->off_cpu) &&
                      (!report->model->has_waits || is_most(call->wait_ns, stall->excess_ns));
     // A thread's outermost call lasts as long as the thread has work, so it is no stall.
