@@ -52,8 +52,8 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/code/modules.c libmcount/code/modules.h \
 	libmcount/code/patches.c libmcount/code/patches.h \
 	libmcount/code/rules.c libmcount/code/rules.h \
-	libmcount/code/stub_layout.h \
-	libmcount/code/stubs.c libmcount/code/stubs.h \
+	libmcount/code/trampoline_layout.h \
+	libmcount/code/trampolines.c libmcount/code/trampolines.h \
 	libmcount/code/symbol_table.c libmcount/code/symbol_table.h \
 	libmcount/records/calls.c libmcount/records/calls.h \
 	libmcount/records/counter_layout.h \
@@ -63,7 +63,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/records/region_tree.c libmcount/records/region_tree.h \
 	libmcount/records/samples.c libmcount/records/samples.h \
 	libmcount/records/seats.c libmcount/records/seats.h \
-	libmcount/records/spread.c libmcount/records/spread.h \
+	libmcount/records/latency.c libmcount/records/latency.h \
 	libmcount/records/waits.c libmcount/records/waits.h \
 	libmcount/track/budget.c libmcount/track/budget.h \
 	libmcount/track/clock.c libmcount/track/clock.h \
@@ -84,7 +84,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/track/team.c libmcount/track/team.h \
 	libmcount/track/thread.h \
 	libmcount/track/timeline.c libmcount/track/timeline.h \
-	libmcount/track/trace.c libmcount/track/trace.h \
+	libmcount/track/unwind.c libmcount/track/unwind.h \
 	libmcount/track/waiting.c libmcount/track/waiting.h \
 	libmcount/sampling/alarm.c libmcount/sampling/alarm.h \
 	libmcount/sampling/altstack.c libmcount/sampling/altstack.h \
@@ -103,7 +103,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/hooks/light.c libmcount/hooks/light.h \
 	libmcount/hooks/personality.c \
 	libmcount/hooks/pg.c libmcount/hooks/pg.h \
-	libmcount/hooks/stubs.inc \
+	libmcount/hooks/trampolines.inc \
 	libmcount/hooks/timed.c libmcount/hooks/timed.h \
 	libmcount/life/api.c \
 	libmcount/life/checkpoints.c libmcount/life/checkpoints.h \

@@ -124,7 +124,8 @@ enum mcx_verdict {
 // Reads little more than the prologue.
 enum mcx_verdict mcx_arch_inspect(struct mcx_inspection *site);
 
-// Whether the function's own code loads its return address from the slot, and so would see a stub.
+// Whether the function's own code loads its return address from the slot, and so would see a
+// trampoline.
 bool mcx_arch_reads_return_address(const struct mcx_inspection *site);
 
 // Whether this can be the return gap of a function whose unwind table has not settled it.

@@ -7,7 +7,7 @@
 // A frame pointer this far above the stack pointer may be no such thing, and is not followed.
 #define MCX_LARGEST_FRAME 0x100000
 
-// How many links a port's own -finstrument-functions hooks keep at hand, for each thread.
+// How many edges a port's own -finstrument-functions hooks keep at hand, for each thread.
 #define MCX_HINTS 4096
 
 // How the hooked function called: through mcount, after its prologue, or __fentry__, before it.

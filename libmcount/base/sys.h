@@ -64,7 +64,8 @@ static inline uint64_t mcx_signal_bit(int signal)
     return UINT64_C(1) << (signal - 1);
 }
 
-// A thread's CPU time is exact. That in user code moves only when a tick finds the thread there.
+// A thread's CPU time is exact. That in user code moves only when an interrupt finds the thread
+// there.
 enum mcx_code { MCX_USER_CODE = 1, MCX_ALL_CODE = 2 };
 
 // The kernel's name for such a clock. A `tid` of 0 is the caller's.

@@ -48,7 +48,7 @@ uint64_t mcx_timer_of_day(void)
                                                                 : mcx_sys_clock(CLOCK_REALTIME);
 }
 
-// The vDSO starts again at each of the kernel's ticks, so a debugger cannot step through it. Hooks
+// The vDSO starts again at each clock interrupt, so a debugger cannot step through it. Hooks
 // therefore use it only where there is no counter.
 static uint64_t read_vdso(void)
 {

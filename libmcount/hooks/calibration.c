@@ -37,16 +37,16 @@ static uint64_t probe_ticks(const struct mcx_records *records)
 // Leaves no slow path to fall due, and sets whether the probe is timed.
 static void arrange(struct mcx_thread *thread, uint16_t calls_to_count)
 {
-    MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool) {
-        activity->calls_to_review = INT32_MAX;
-        activity->notable = MCX_LONGEST_QUICK;
+    MCX_EACH_IN (mcx_stats, stats, thread->records.stats.pool) {
+        stats->calls_to_review = INT32_MAX;
+        stats->notable = MCX_LONGEST_QUICK;
         for (size_t i = 0; i < MCX_QUICK_BUCKETS; i++)
-            activity->quick_buckets[i] = 0;
+            stats->quick_buckets[i] = 0;
     }
     MCX_EACH_IN (mcx_arc, arc, thread->records.arcs)
         mcx_counter_allow(arc->counter, 0, calls_to_count);
-    MCX_EACH_IN (mcx_link, link, thread->records.links.pool)
-        link->calls_to_count = (int16_t)calls_to_count;
+    MCX_EACH_IN (mcx_edge, edge, thread->records.edges.pool)
+        edge->calls_to_count = (int16_t)calls_to_count;
 }
 
 static void insert_sorted(uint64_t *values, size_t count, uint64_t value)

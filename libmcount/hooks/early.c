@@ -55,9 +55,9 @@ static struct mcx_path *path_of_caller(const struct mcx_records *records, const 
     for (const struct call *earlier = calls; start && earlier < call; earlier++) {
         if (earlier->code_start != start || !earlier->function || earlier->function->superseded)
             continue;
-        const struct mcx_activity *activity = mcx_activity_of(records, earlier->function);
-        if (activity && activity->newest_path)
-            return mcx_path_numbered(records, activity->newest_path);
+        const struct mcx_stats *stats = mcx_stats_of(records, earlier->function);
+        if (stats && stats->newest_path)
+            return mcx_path_numbered(records, stats->newest_path);
     }
     return records->root;
 }

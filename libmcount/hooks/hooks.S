@@ -1,8 +1,8 @@
-// The chosen port's hooks and stubs.
+// The chosen port's hooks and trampolines.
 #include "libmcount/arch/function.inc"
 
 #if __has_include("hooks.inc")
-#include "libmcount/hooks/stubs.inc"
+#include "libmcount/hooks/trampolines.inc"
 #include "macros.inc"
 #include "hooks.inc"
 #endif

@@ -4,15 +4,15 @@
 #include "libmcount/hooks/instrument_slow.h"
 #include "libmcount/hooks/timed.h"
 #include "libmcount/records/calls.h"
-#include "libmcount/track/trace.h"
+#include "libmcount/track/unwind.h"
 
-MCX_TIMING static bool enter_timed(struct mcx_thread *thread, struct mcx_link *link, uintptr_t slot,
+MCX_TIMING static bool enter_timed(struct mcx_thread *thread, struct mcx_edge *edge, uintptr_t slot,
                                    uintptr_t from)
 {
-    struct mcx_frame *frame = mcx_begin_timed_call(thread, link, slot);
+    struct mcx_frame *frame = mcx_begin_timed_call(thread, edge, slot);
     if (MCX_UNLIKELY(!frame))
         return false;
-    mcx_frame_fill_site(frame, link->site, from, frame->path->activity->instrumented);
+    mcx_frame_fill_site(frame, edge->site, from, frame->path->stats->instrumented);
     mcx_stack_make_top(thread, frame);
     return true;
 }
@@ -23,24 +23,24 @@ MCX_TIMING static bool exit_timed(struct mcx_thread *thread, struct mcx_frame *f
 }
 
 // Whether the top frame can be the caller's.
-MCX_INLINE bool follows_top(const struct mcx_frame *top, const struct mcx_link *link,
+MCX_INLINE bool follows_top(const struct mcx_frame *top, const struct mcx_edge *edge,
                             uintptr_t slot)
 {
-    return top->slot >= slot + link->own_frame;
+    return top->slot >= slot + edge->own_frame;
 }
 
 MCX_INLINE bool enter_counted(struct mcx_thread *thread, struct mcx_frame *top,
-                              struct mcx_link *link, uintptr_t slot, uintptr_t from,
+                              struct mcx_edge *edge, uintptr_t slot, uintptr_t from,
                               uintptr_t function)
 {
     struct mcx_frame *frame = thread->stack.free;
     if (MCX_UNLIKELY(!frame->next || thread->stack.jumped))
         return false;
-    link->calls_to_count--;
-    mcx_arch_add(&link->counted, 1);
+    edge->calls_to_count--;
+    mcx_arch_add(&edge->counted, 1);
     mcx_stack_take(thread, frame);
-    mcx_frame_fill(frame, top, MCX_NOT_TIMED, slot, link->path, top->timed_path);
-    mcx_frame_fill_site(frame, link->site, from, function);
+    mcx_frame_fill(frame, top, MCX_NOT_TIMED, slot, edge->path, top->timed_path);
+    mcx_frame_fill_site(frame, edge->site, from, function);
     mcx_stack_make_top(thread, frame);
     return true;
 }
@@ -51,15 +51,15 @@ MCX_INLINE bool enter_quickly(uintptr_t function, uintptr_t from, struct mcx_reg
     if (MCX_UNLIKELY(!thread))
         return false;
     struct mcx_frame *top = thread->stack.top;
-    struct mcx_link *link =
-        mcx_instrumented_link(thread->records.instrumented_links, caller.pc, top->path);
-    if (MCX_UNLIKELY(!link))
+    struct mcx_edge *edge =
+        mcx_instrumented_edge(thread->records.instrumented_edges, caller.pc, top->path);
+    if (MCX_UNLIKELY(!edge))
         return false;
-    const uintptr_t slot = mcx_slot(link->rule, caller.sp, caller.fp);
-    if (MCX_UNLIKELY(!follows_top(top, link, slot)))
+    const uintptr_t slot = mcx_slot(edge->rule, caller.sp, caller.fp);
+    if (MCX_UNLIKELY(!follows_top(top, edge, slot)))
         return false;
-    return link->calls_to_count > 0 ? enter_counted(thread, top, link, slot, from, function)
-                                    : enter_timed(thread, link, slot, from);
+    return edge->calls_to_count > 0 ? enter_counted(thread, top, edge, slot, from, function)
+                                    : enter_timed(thread, edge, slot, from);
 }
 
 MCX_INLINE void enter(void *function, void *from, struct mcx_registers caller)
@@ -75,7 +75,7 @@ MCX_INLINE bool exit_quickly(uintptr_t function)
         return false;
     struct mcx_frame *frame = thread->stack.top;
     if (frame->start != MCX_NOT_TIMED)
-        return frame->path->activity->instrumented == function && exit_timed(thread, frame);
+        return frame->path->stats->instrumented == function && exit_timed(thread, frame);
     if (MCX_UNLIKELY(frame->instrumented != function || thread->stack.jumped))
         return false;
     mcx_stack_pop_quickly(thread, frame);

@@ -26,7 +26,7 @@ static struct mcx_frame *find_host(const struct mcx_thread *thread, const struct
          frame = mcx_stack_below(frame))
         if (frame->site == site)
             host = frame->caller;
-    if (host->slot != slot || !host->path->activity->instrumented)
+    if (host->slot != slot || !host->path->stats->instrumented)
         return NULL;
 
     bool own_code = site->code_start == site->function->code.start;
@@ -36,9 +36,9 @@ static struct mcx_frame *find_host(const struct mcx_thread *thread, const struct
     return host->from == from && (same_code || !own_code) ? host : NULL;
 }
 
-static struct mcx_link *find_link(const struct mcx_thread *thread, uintptr_t pc)
+static struct mcx_edge *find_edge(const struct mcx_thread *thread, uintptr_t pc)
 {
-    return mcx_instrumented_link(thread->records.instrumented_links, pc, thread->stack.top->path);
+    return mcx_instrumented_edge(thread->records.instrumented_edges, pc, thread->stack.top->path);
 }
 
 // A walk from an inlined function's hook must not leave out the frame that it is in.
@@ -57,29 +57,28 @@ MCX_INLINE struct mcx_path *locate(struct mcx_thread *thread, const struct mcx_s
         site->code_start != site->function->code.start && is_in_host(site->function, registers->pc);
     if (MCX_ARCH_HAS_PG)
         return mcx_recover(thread, registers, inlined ? MCX_FROM_RETURN : MCX_FROM_ENTRY, slot);
-    // An inlined function is told its host's return address.
+    // An inlined function is told the return address of the function around it.
     mcx_guess_caller(thread, inlined ? registers->pc : from, slot);
     return thread->stack.top->path;
 }
 
-static MCX_NOINLINE struct mcx_link *add_link(struct mcx_thread *thread,
+static MCX_NOINLINE struct mcx_edge *add_edge(struct mcx_thread *thread,
                                               const struct mcx_site *site, uintptr_t pc,
                                               struct mcx_path *caller)
 {
     const struct mcx_function *superseded = mcx_supersede_pg(site->code_start);
-    struct mcx_activity *activity =
-        superseded ? mcx_activity_of(&thread->records, superseded) : NULL;
+    struct mcx_stats *stats = superseded ? mcx_stats_of(&thread->records, superseded) : NULL;
     // Its next call then comes to a slow path, and is ignored.
-    if (activity)
-        activity->calls_to_review = 0;
+    if (stats)
+        stats->calls_to_review = 0;
     if (MCX_HAS_HINTS)
         mcx_hints_provide(&thread->records);
     const struct mcx_frame *top = thread->stack.top;
-    return mcx_instrumented_link_new(&thread->records, pc,
+    return mcx_instrumented_edge_new(&thread->records, pc,
                                      &(struct mcx_call){site, top->path, caller, top->timed_path});
 }
 
-static struct mcx_link *follow(struct mcx_thread *thread, const struct mcx_site *site,
+static struct mcx_edge *follow(struct mcx_thread *thread, const struct mcx_site *site,
                                const struct mcx_registers *registers, uintptr_t slot,
                                uintptr_t from)
 {
@@ -94,17 +93,17 @@ static struct mcx_link *follow(struct mcx_thread *thread, const struct mcx_site 
     if (host) {
         mcx_stack_unwind_to(thread, host);
         caller = host->path;
-    } else if (stack->jumped || stack->top->slot <= slot || !find_link(thread, registers->pc)) {
+    } else if (stack->jumped || stack->top->slot <= slot || !find_edge(thread, registers->pc)) {
         caller = locate(thread, site, registers, slot, from);
     }
     mcx_stack_land(thread, stack->top->timed_path);
 
-    struct mcx_link *link = find_link(thread, registers->pc);
-    if (!link)
-        link = add_link(thread, site, registers->pc, caller);
-    if (link && host)
-        link->own_frame = false;
-    return link;
+    struct mcx_edge *edge = find_edge(thread, registers->pc);
+    if (!edge)
+        edge = add_edge(thread, site, registers->pc, caller);
+    if (edge && host)
+        edge->own_frame = false;
+    return edge;
 }
 
 static void enter(struct mcx_thread *thread, const struct mcx_registers *registers,
@@ -114,23 +113,23 @@ static void enter(struct mcx_thread *thread, const struct mcx_registers *registe
     if (site && mcx_light_drop_hook(site->function, registers->pc, true))
         return;
     uintptr_t slot = site ? mcx_slot(site->rule, registers->sp, registers->fp) : 0;
-    struct mcx_link *link = site ? follow(thread, site, registers, slot, from) : NULL;
-    if (!link) {
+    struct mcx_edge *edge = site ? follow(thread, site, registers, slot, from) : NULL;
+    if (!edge) {
         mcx_lose(MCX_LOSS_CALLS);
         return;
     }
-    struct mcx_activity *activity = link->path->activity;
-    const enum mcx_choice choice = mcx_budget_choose(thread, activity, link->counted);
+    struct mcx_stats *stats = edge->path->stats;
+    const enum mcx_choice choice = mcx_budget_choose(thread, stats, edge->counted);
     const bool timed = choice != MCX_COUNT && !site->function->untimed;
-    link->timed_path = thread->stack.top->timed_path;
-    mcx_arch_add(timed ? &link->timed : &link->counted, 1);
-    link->calls_to_count = 0;
+    edge->timed_path = thread->stack.top->timed_path;
+    mcx_arch_add(timed ? &edge->timed : &edge->counted, 1);
+    edge->calls_to_count = 0;
     if (choice != MCX_TIME) {
-        mcx_link_note_counting(link);
-        link->calls_to_count = (int16_t)mcx_budget_calls_to_count(thread, activity, link->counted);
+        mcx_edge_note_counting(edge);
+        edge->calls_to_count = (int16_t)mcx_budget_calls_to_count(thread, stats, edge->counted);
     }
-    mcx_stack_push(thread, slot, link->path, timed, site, from);
-    mcx_light_review(activity, site, registers->pc, link->counted);
+    mcx_stack_push(thread, slot, edge->path, timed, site, from);
+    mcx_light_review(stats, site, registers->pc, edge->counted);
 }
 
 MCX_TIMING void mcx_instrument_enter(uintptr_t function, uintptr_t from, uintptr_t pc, uintptr_t sp,
@@ -152,7 +151,7 @@ static struct mcx_frame *frame_of(const struct mcx_thread *thread, uintptr_t fun
 {
     struct mcx_frame *frame = thread->stack.top;
     for (; frame && frame->slot != MCX_UNKNOWN_CALLER; frame = mcx_stack_below(frame))
-        if (frame->path->activity->instrumented == function &&
+        if (frame->path->stats->instrumented == function &&
             !(thread->stack.jumped &&
               frame->slot + MCX_WORD + mcx_frame_function(frame)->manner.gap < sp))
             return frame;
@@ -164,10 +163,11 @@ static void leave_by_walk(struct mcx_thread *thread, struct mcx_function *functi
                           const struct mcx_registers *registers, bool frame_is_gone)
 {
     bool inlined = !frame_is_gone && is_in_host(function, registers->pc);
-    enum mcx_trace_start start = frame_is_gone || inlined ? MCX_FROM_RETURN : MCX_FROM_ENTRY;
-    mcx_recover_from_stranger(thread, registers, start, function);
+    enum mcx_unwind_start start = frame_is_gone || inlined ? MCX_FROM_RETURN : MCX_FROM_ENTRY;
+    mcx_recover_untracked(thread, registers, start, function);
 
-    // An inlined call's frame has its host's slot, and so has been taken for live.
+    // An inlined call's frame has the slot of the function around it, and so has been taken for
+    // live.
     struct mcx_frame *frame = thread->stack.top;
     const uintptr_t slot = frame->slot;
     for (; inlined && frame && frame->slot == slot; frame = mcx_stack_below(frame)) {

@@ -4,7 +4,7 @@
 
 #include "libmcount/arch/constants.h"
 #include "libmcount/base/factors.h"
-#include "libmcount/code/stub_layout.h"
+#include "libmcount/code/trampoline_layout.h"
 #include "libmcount/records/counter_layout.h"
 
 #define MCX_LOCATOR_LARGEST_FRAME MCX_WORD
@@ -21,13 +21,13 @@
 #define MCX_BASE_SP 0
 #define MCX_BASE_FP 1
 
-#define MCX_LINK_PATH 16
-#define MCX_LINK_COUNTED 32
-#define MCX_LINK_SITE 64
-#define MCX_LINK_SLOT_OFFSET 72
-#define MCX_LINK_SLOT_BASE 76
-#define MCX_LINK_CALLS_TO_COUNT 84
-#define MCX_LINK_OWN_FRAME 86
+#define MCX_EDGE_PATH 16
+#define MCX_EDGE_COUNTED 32
+#define MCX_EDGE_SITE 64
+#define MCX_EDGE_SLOT_OFFSET 72
+#define MCX_EDGE_SLOT_BASE 76
+#define MCX_EDGE_CALLS_TO_COUNT 84
+#define MCX_EDGE_OWN_FRAME 86
 
 #define MCX_FRAME_START 0
 #define MCX_FRAME_SLOT 8
@@ -42,7 +42,7 @@
 #define MCX_THREAD_TOP 80
 #define MCX_THREAD_FREE 88
 #define MCX_THREAD_JUMPED 128
-#define MCX_THREAD_INSTRUMENTED_LINKS 424
+#define MCX_THREAD_INSTRUMENTED_EDGES 424
 #define MCX_THREAD_HINTS 432
 
 #endif

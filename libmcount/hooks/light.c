@@ -30,15 +30,14 @@ static void unhook(const struct mcx_site *site, uintptr_t pc, bool for_good)
     }
 }
 
-void mcx_light_review(const struct mcx_activity *activity, const struct mcx_site *site,
-                      uintptr_t pc, uint64_t calls)
+void mcx_light_review(const struct mcx_stats *stats, const struct mcx_site *site, uintptr_t pc,
+                      uint64_t calls)
 {
     const struct mcx_function *function = site->function;
     if (!mcx_options->light || function->unpatchable || !mcx_local.thread->records.being_sampled)
         return;
-    const bool for_good = mcx_budget_is_hot(activity, calls);
-    const bool for_now = mcx_recording->paused &&
-                         activity->timed + calls >= MCX_CALLS_WHILE_PAUSED &&
+    const bool for_good = mcx_budget_is_hot(stats, calls);
+    const bool for_now = mcx_recording->paused && stats->timed + calls >= MCX_CALLS_WHILE_PAUSED &&
                          can_be_undone(site->module) && can_be_undone(function->module);
     if (!(for_good || for_now) || !mcx_lock(&mcx_patches_lock, false))
         return;

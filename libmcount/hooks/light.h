@@ -5,8 +5,8 @@
 #include "libmcount/track/thread.h"
 
 // For a call that the hook records all the same, after `calls` counted ones from the same place.
-void mcx_light_review(const struct mcx_activity *activity, const struct mcx_site *site,
-                      uintptr_t pc, uint64_t calls);
+void mcx_light_review(const struct mcx_stats *stats, const struct mcx_site *site, uintptr_t pc,
+                      uint64_t calls);
 
 // For an instrumented function's hook, which returns to `pc`. Returns whether the function is
 // unhooked. Unless `called`, the function has jumped to the hook.

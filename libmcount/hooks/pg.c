@@ -12,99 +12,101 @@
 #include "libmcount/track/recovery.h"
 #include "libmcount/track/stack.h"
 
-static bool get_stub(const struct mcx_arrival *arrival, int hook)
+static bool get_trampoline(const struct mcx_arrival *arrival, int hook)
 {
     struct mcx_arc *arc = arrival->arc;
-    if (!arc->stub) {
-        const mcx_short_stub stub = mcx_site_may_redirect(arrival->site, arrival->registers, hook)
-                                        ? mcx_stub_for(mcx_arc_from(arc), arrival->site->function)
-                                        : 0;
-        arc->stub = stub ? stub : MCX_NO_STUB;
+    if (!arc->trampoline) {
+        const mcx_short_trampoline trampoline =
+            mcx_site_may_redirect(arrival->site, arrival->registers, hook)
+                ? mcx_trampoline_for(mcx_arc_from(arc), arrival->site->function)
+                : 0;
+        arc->trampoline = trampoline ? trampoline : MCX_NO_TRAMPOLINE;
     }
-    return arc->stub != MCX_NO_STUB;
+    return arc->trampoline != MCX_NO_TRAMPOLINE;
 }
 
-// The top frame's function, if the stub is one of its own and no jump has cast doubt on the frame.
-static struct mcx_function *top_owner(const struct mcx_thread *thread, uintptr_t stub)
+// The top frame's function, if the trampoline is one of its own and no jump has cast doubt on the
+// frame.
+static struct mcx_function *top_owner(const struct mcx_thread *thread, uintptr_t trampoline)
 {
     struct mcx_function *function = mcx_frame_function(thread->stack.top);
-    return !thread->stack.jumped && function == mcx_stub_function(stub) ? function : NULL;
+    return !thread->stack.jumped && function == mcx_trampoline_function(trampoline) ? function
+                                                                                    : NULL;
 }
 
 static struct mcx_frame *frame_of_jumper(const struct mcx_thread *thread,
                                          const struct mcx_function *function, uintptr_t slot,
-                                         uintptr_t stub)
+                                         uintptr_t trampoline)
 {
     struct mcx_frame *frame = mcx_stack_frame_for(thread, slot, function->manner.gap);
     // Where the two functions' slots may differ, so may a gap that has yet to be learnt.
     const struct mcx_function *caller =
-        frame || MCX_ARCH_CALL_PUSHES ? NULL : top_owner(thread, stub);
+        frame || MCX_ARCH_CALL_PUSHES ? NULL : top_owner(thread, trampoline);
     return caller && !(caller->unwindable && function->unwindable) ? thread->stack.top : frame;
 }
 
 // A timed call that has left by a jump lasts until this one returns, so that must be seen. But an
 // interpreter's chain of jumps has no end, and one spot check is no reason to time all of it.
 static enum mcx_choice choose(struct mcx_thread *thread, const struct mcx_arc *arc,
-                              struct mcx_activity *activity, const struct mcx_path *jumper)
+                              struct mcx_stats *stats, const struct mcx_path *jumper)
 {
     const enum mcx_choice choice =
-        mcx_budget_choose(thread, activity, mcx_counter_calls(arc->counter));
+        mcx_budget_choose(thread, stats, mcx_counter_calls(arc->counter));
     if (!jumper || choice == MCX_TIME)
         return choice;
-    return mcx_is_timed(jumper->activity->function) || mcx_extremes_can_follow_jumps(thread)
+    return mcx_is_timed(jumper->stats->function) || mcx_extremes_can_follow_jumps(thread)
                ? MCX_SPOT_CHECK
                : MCX_COUNT;
 }
 
-static MCX_NOINLINE struct mcx_link *
-link_of_jump(struct mcx_thread *thread, const struct mcx_arrival *arrival, struct mcx_path *jumper)
+static MCX_NOINLINE struct mcx_edge *
+edge_of_jump(struct mcx_thread *thread, const struct mcx_arrival *arrival, struct mcx_path *jumper)
 {
-    struct mcx_link *link = mcx_arc_link_for(
+    struct mcx_edge *edge = mcx_arc_edge_for(
         &thread->records, arrival->arc,
         &(struct mcx_call){arrival->site, jumper, jumper, thread->stack.top->timed_path});
-    if (link)
-        mcx_jump_note(&thread->records, arrival->arc, link);
-    return link;
+    if (edge)
+        mcx_jump_note(&thread->records, arrival->arc, edge);
+    return edge;
 }
 
-static struct mcx_link *find_link(struct mcx_thread *thread, const struct mcx_arrival *arrival,
+static struct mcx_edge *find_edge(struct mcx_thread *thread, const struct mcx_arrival *arrival,
                                   bool roughly)
 {
-    struct mcx_link *link = roughly ? arrival->arc->recent : NULL;
-    if (roughly && !link)
-        link = mcx_guess_link(thread, arrival);
-    if (link)
-        return link;
+    struct mcx_edge *edge = roughly ? arrival->arc->recent : NULL;
+    if (roughly && !edge)
+        edge = mcx_guess_edge(thread, arrival);
+    if (edge)
+        return edge;
     struct mcx_path *caller = mcx_known_caller(thread, arrival);
     if (!caller)
         caller = mcx_recover(thread, arrival->registers, MCX_FROM_ENTRY, (uintptr_t)arrival->slot);
-    link = mcx_link_from(thread, arrival, caller);
-    if (link)
-        mcx_arc_attribute(arrival->arc, link);
-    return link;
+    edge = mcx_edge_from(thread, arrival, caller);
+    if (edge)
+        mcx_arc_attribute(arrival->arc, edge);
+    return edge;
 }
 
 static MCX_NOINLINE void record(struct mcx_thread *thread, const struct mcx_arrival *arrival,
-                                struct mcx_link *link, enum mcx_choice choice)
+                                struct mcx_edge *edge, enum mcx_choice choice)
 {
     struct mcx_arc *arc = arrival->arc;
     const bool timed = choice != MCX_COUNT &&
-                       mcx_stack_push(thread, (uintptr_t)arrival->slot, link->path, true, NULL, 0);
+                       mcx_stack_push(thread, (uintptr_t)arrival->slot, edge->path, true, NULL, 0);
     if (timed) {
-        mcx_arch_add(&link->timed, 1);
+        mcx_arch_add(&edge->timed, 1);
         mcx_arch_set_return_address(arrival->site->function->manner, arrival->slot,
-                                    mcx_stub_origin() + arc->stub);
+                                    mcx_trampoline_origin() + arc->trampoline);
     }
     // The fast path would replace the wrong word of an unusual frame.
     const bool counting = !timed || choice != MCX_TIME;
     arc->quick = !counting && arrival->site->usual;
     const uint64_t calls = mcx_counter_calls(arc->counter) + !timed;
     if (counting)
-        mcx_link_note_counting(link);
+        mcx_edge_note_counting(edge);
     mcx_counter_allow(arc->counter, !timed,
-                      counting ? mcx_budget_calls_to_count(thread, link->path->activity, calls)
-                               : 0);
-    mcx_light_review(link->path->activity, arrival->site, arrival->registers->pc, calls);
+                      counting ? mcx_budget_calls_to_count(thread, edge->path->stats, calls) : 0);
+    mcx_light_review(edge->path->stats, arrival->site, arrival->registers->pc, calls);
 }
 
 // Returns false if memory ran out.
@@ -116,19 +118,19 @@ static bool enter_by(struct mcx_thread *thread, const struct mcx_arrival *arriva
         mcx_counter_allow(arc->counter, 0, MCX_MOST_CALLS_LEFT);
         return true;
     }
-    struct mcx_activity *activity =
-        arc->recent ? arc->recent->path->activity
-                    : mcx_activity_for(&thread->records, arrival->site->function);
-    if (!activity)
+    struct mcx_stats *stats = arc->recent
+                                  ? arc->recent->path->stats
+                                  : mcx_stats_for(&thread->records, arrival->site->function);
+    if (!stats)
         return false;
-    const enum mcx_choice choice = choose(thread, arc, activity, jumper);
-    const bool timed = choice != MCX_COUNT && get_stub(arrival, hook);
-    struct mcx_link *link =
-        jumper ? link_of_jump(thread, arrival, jumper)
-               : find_link(thread, arrival, !timed && !mcx_budget_is_ample(thread));
-    if (link)
-        record(thread, arrival, link, timed ? choice : MCX_COUNT);
-    return link;
+    const enum mcx_choice choice = choose(thread, arc, stats, jumper);
+    const bool timed = choice != MCX_COUNT && get_trampoline(arrival, hook);
+    struct mcx_edge *edge =
+        jumper ? edge_of_jump(thread, arrival, jumper)
+               : find_edge(thread, arrival, !timed && !mcx_budget_is_ample(thread));
+    if (edge)
+        record(thread, arrival, edge, timed ? choice : MCX_COUNT);
+    return edge;
 }
 
 static void enter(struct mcx_thread *thread, const struct mcx_site *site,
@@ -137,12 +139,12 @@ static void enter(struct mcx_thread *thread, const struct mcx_site *site,
     uintptr_t *slot = (uintptr_t *)mcx_slot(site->rule, registers->sp, registers->fp);
     uintptr_t from = mcx_arch_plain_address(*slot);
 
-    // On a tail call the caller's stub is still in place. Stubs are never chained.
+    // On a tail call the caller's trampoline is still in place. Trampolines are never chained.
     struct mcx_frame *jumper = NULL;
-    if (mcx_is_stub(from)) {
-        if (mcx_arch_set_return_address(site->function->manner, slot, mcx_stub_target(from)))
+    if (mcx_is_trampoline(from)) {
+        if (mcx_arch_set_return_address(site->function->manner, slot, mcx_trampoline_target(from)))
             jumper = frame_of_jumper(thread, site->function, (uintptr_t)slot, from);
-        from = mcx_stub_target(from);
+        from = mcx_trampoline_target(from);
     }
     struct mcx_path *jumper_path = jumper ? jumper->path : NULL;
     if (jumper)
@@ -173,9 +175,9 @@ void mcx_pg_enter(struct mcx_registers *registers, int hook)
     mcx_stack_finish_hook(thread);
 }
 
-static bool learn_return_gap(struct mcx_thread *thread, uintptr_t stub, uintptr_t slot)
+static bool learn_return_gap(struct mcx_thread *thread, uintptr_t trampoline, uintptr_t slot)
 {
-    struct mcx_function *function = top_owner(thread, stub);
+    struct mcx_function *function = top_owner(thread, trampoline);
     return function && mcx_function_learn_gap(function, slot - thread->stack.top->slot) &&
            mcx_stack_leave_slot(thread, slot, 0);
 }
@@ -187,12 +189,12 @@ void mcx_pg_exit(struct mcx_registers *registers, uintptr_t slot)
         return;
     mcx_stack_charge(thread);
     if (!mcx_stack_leave_slot(thread, slot, 0) && !learn_return_gap(thread, registers->pc, slot)) {
-        struct mcx_function *function = mcx_stub_function(registers->pc);
-        registers->pc = mcx_stub_target(registers->pc);
+        struct mcx_function *function = mcx_trampoline_function(registers->pc);
+        registers->pc = mcx_trampoline_target(registers->pc);
         // The caller's unwind table knows nothing of arguments that the function has popped.
         if (MCX_ARCH_CALL_PUSHES)
             registers->sp -= function->manner.gap;
-        mcx_recover_from_stranger(thread, registers, MCX_FROM_RETURN, function);
+        mcx_recover_untracked(thread, registers, MCX_FROM_RETURN, function);
     }
     mcx_stack_finish_hook(thread);
 }

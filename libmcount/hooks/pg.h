@@ -15,7 +15,7 @@ MCX_ARCH_FAST_PATH bool mcx_pg_exit_quickly(uintptr_t slot);
 // `registers` are those of the hook's caller once the hook has returned.
 void mcx_pg_enter(struct mcx_registers *registers, int hook);
 
-// `registers->pc` is inside the stub, and `slot` is a word below the stack pointer.
+// `registers->pc` is inside the trampoline, and `slot` is a word below the stack pointer.
 void mcx_pg_exit(struct mcx_registers *registers, uintptr_t slot);
 
 // An empty function as -pg compiles it.

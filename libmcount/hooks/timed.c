@@ -3,17 +3,17 @@
 
 #include "libmcount/hooks/pg.h"
 #include "libmcount/records/calls.h"
-#include "libmcount/track/trace.h"
+#include "libmcount/track/unwind.h"
 
 // Out of line, so that the usual case has fewer registers to save.
-MCX_TIMING MCX_ARCH_FAST_PATH static struct mcx_link *change_link(struct mcx_arc *arc)
+MCX_TIMING MCX_ARCH_FAST_PATH static struct mcx_edge *change_edge(struct mcx_arc *arc)
 {
     const struct mcx_thread *thread = mcx_local.thread;
-    struct mcx_link *link =
-        mcx_table_find(thread->records.links.table, MCX_KEY(arc, thread->stack.top->path));
-    if (link)
-        arc->recent = link;
-    return link;
+    struct mcx_edge *edge =
+        mcx_table_find(thread->records.edges.table, MCX_KEY(arc, thread->stack.top->path));
+    if (edge)
+        arc->recent = edge;
+    return edge;
 }
 
 // Only a thread that has a state can have found an arc.
@@ -23,18 +23,18 @@ MCX_TIMING MCX_ARCH_FAST_PATH bool mcx_pg_enter_quickly(struct mcx_arc *arc, uin
     const struct mcx_frame *top = thread->stack.top;
     if (MCX_UNLIKELY(!arc->quick || (uintptr_t)slot >= top->slot))
         return false;
-    struct mcx_link *link = arc->recent;
-    if (MCX_UNLIKELY(link->base != top->path))
-        link = change_link(arc);
-    struct mcx_frame *frame = link ? mcx_begin_timed_call(thread, link, (uintptr_t)slot) : NULL;
+    struct mcx_edge *edge = arc->recent;
+    if (MCX_UNLIKELY(edge->base != top->path))
+        edge = change_edge(arc);
+    struct mcx_frame *frame = edge ? mcx_begin_timed_call(thread, edge, (uintptr_t)slot) : NULL;
     if (MCX_UNLIKELY(!frame))
         return false;
     mcx_stack_make_top(thread, frame);
-    const uintptr_t stub = mcx_stub_origin() + link->arc->stub;
+    const uintptr_t trampoline = mcx_trampoline_origin() + edge->arc->trampoline;
     if (MCX_ARCH_CALL_PUSHES)
-        *slot = stub;
+        *slot = trampoline;
     else
-        mcx_arch_set_return_address(mcx_frame_function(frame)->manner, slot, stub);
+        mcx_arch_set_return_address(mcx_frame_function(frame)->manner, slot, trampoline);
     return true;
 }
 

@@ -25,7 +25,7 @@ static uint64_t size_ns(void)
     uint64_t cost = FIXED_NS + (uint64_t)FUNCTION_NS * mcx_function_count();
     MCX_EACH_THREAD (thread)
         cost +=
-            (uint64_t)RECORD_NS * (thread->records.arcs.count + thread->records.links.pool.count +
+            (uint64_t)RECORD_NS * (thread->records.arcs.count + thread->records.edges.pool.count +
                                    thread->records.paths.pool.count);
     return cost;
 }

@@ -16,7 +16,7 @@
 #include "libmcount/track/creation.h"
 #include "libmcount/track/events.h"
 #include "libmcount/track/identity.h"
-#include "libmcount/track/trace.h"
+#include "libmcount/track/unwind.h"
 
 // The child's state, where the child will not be able to read its parent's to make one.
 static __thread struct mcx_thread *prepared __attribute__((tls_model("initial-exec")));

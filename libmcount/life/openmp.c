@@ -5,7 +5,7 @@
 #include "gmon/text.h"
 #include "libmcount/base/losses.h"
 #include "libmcount/track/team.h"
-#include "libmcount/track/trace.h"
+#include "libmcount/track/unwind.h"
 
 // Every argument and result is an integer or a pointer, and is passed on as a word.
 typedef uintptr_t word;

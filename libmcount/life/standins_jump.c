@@ -31,12 +31,12 @@ static const uint8_t actions[MCX_ENTRIES] = {
 #include "libmcount/life/standins.def"
 };
 
-// A tail call leaves a stub as the return address.
+// A tail call leaves a trampoline as the return address.
 static void reveal_caller(const struct mcx_registers *registers, uintptr_t *return_address)
 {
-    if (!mcx_is_stub(*return_address))
+    if (!mcx_is_trampoline(*return_address))
         return;
-    *return_address = mcx_stub_target(*return_address);
+    *return_address = mcx_trampoline_target(*return_address);
     struct mcx_thread *thread = mcx_thread_peek();
     if (thread) {
         mcx_stack_charge(thread);

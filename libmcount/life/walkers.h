@@ -1,5 +1,5 @@
-// Recognises the tools in the process that walk frame pointers, and so would find stubs in place of
-// callers. For start-up.
+// Recognises the tools in the process that walk frame pointers, and so would find trampolines in
+// place of callers. For start-up.
 #ifndef MCX_WALKERS_H
 #define MCX_WALKERS_H
 

@@ -1,6 +1,6 @@
 #include "libmcount/output/arcs.h"
 
-// Many links, of many threads, may have one arc. A hash table of the rows finds it.
+// Many edges, of many threads, may have one arc. A hash table of the rows finds it.
 struct job {
     struct mcx_draft *draft;
     uint32_t *slots; // a row plus one, or 0
@@ -11,7 +11,7 @@ struct job {
 
 static uint64_t address_of(const struct mcx_path *caller, uintptr_t from)
 {
-    const struct mcx_function *function = caller->activity->function;
+    const struct mcx_function *function = caller->stats->function;
     return mcx_range_holds(function->code, from - 1, 1) ? from - 1 - function->module->bias : 0;
 }
 
@@ -51,7 +51,7 @@ static void add_calls(struct job *job, const struct mcx_call_list *list, size_t 
 {
     struct mcx_draft *draft = job->draft;
     struct mcx_calls calls;
-    if (!mcx_calls_at(list, index, &calls) || calls.path->activity->function->superseded)
+    if (!mcx_calls_at(list, index, &calls) || calls.path->stats->function->superseded)
         return;
     const struct mcx_call_source source = mcx_calls_source(list, index);
     const uint32_t caller = mcx_draft_function(draft, calls.caller);
@@ -70,13 +70,13 @@ static void add_calls(struct job *job, const struct mcx_call_list *list, size_t 
 bool mcx_add_arcs(struct mcx_draft *draft)
 {
     struct job job = {.draft = draft, .mask = 1};
-    size_t links = 0;
+    size_t edges = 0;
     for (size_t row = 0; row < draft->profile.thread_count; row++)
-        links += draft->tallies[row].calls.length;
-    while (job.mask < 3 * links)
+        edges += draft->tallies[row].calls.length;
+    while (job.mask < 3 * edges)
         job.mask = 2 * job.mask + 1;
     if (!MCX_NEW_FULL_ARRAY(&draft->arena, job.slots, job.mask + 1) ||
-        !MCX_NEW_ARRAY(&draft->arena, draft->profile.arcs, links))
+        !MCX_NEW_ARRAY(&draft->arena, draft->profile.arcs, edges))
         return false;
     for (size_t row = 0; row < draft->profile.thread_count; row++)
         for (size_t i = 0; i < draft->tallies[row].calls.length; i++)

@@ -34,19 +34,20 @@ static uint64_t moved(uint64_t base, uint64_t reading, enum mcx_operation operat
     return operation == MCX_PAUSE ? base - reading : base + reading;
 }
 
-static uint64_t base_of(const struct mcx_view *view, enum mcx_column column, uint32_t number)
+static uint64_t base_of(const struct mcx_snapshot *snapshot, enum mcx_column column,
+                        uint32_t number)
 {
     const struct bases *bases =
-        mcx_pool_find(&threads, view->thread->identity.number, sizeof *bases);
+        mcx_pool_find(&threads, snapshot->thread->identity.number, sizeof *bases);
     const uint64_t *base =
         bases ? mcx_pool_find(&bases->columns[column], number, sizeof *base) : NULL;
     return base ? *base : 0;
 }
 
-uint64_t mcx_recorded(const struct mcx_view *view, enum mcx_column column, uint32_t number)
+uint64_t mcx_recorded(const struct mcx_snapshot *snapshot, enum mcx_column column, uint32_t number)
 {
-    const uint64_t reading = mcx_counter(view, column, number);
-    return recorded(reading, mcx_recording->partial ? base_of(view, column, number) : 0);
+    const uint64_t reading = mcx_counter(snapshot, column, number);
+    return recorded(reading, mcx_recording->partial ? base_of(snapshot, column, number) : 0);
 }
 
 static uint64_t read_total(enum mcx_total total)
@@ -62,12 +63,12 @@ uint64_t mcx_recorded_total(enum mcx_total total)
     return recorded(read_total(total), total_bases[total]);
 }
 
-static void move_column(struct bases *bases, const struct mcx_view *view, enum mcx_column column,
-                        enum mcx_operation operation)
+static void move_column(struct bases *bases, const struct mcx_snapshot *snapshot,
+                        enum mcx_column column, enum mcx_operation operation)
 {
-    for (uint32_t number = 0; number < mcx_column_length(view, column); number++) {
-        const uint64_t old = base_of(view, column, number);
-        const uint64_t wanted = moved(old, mcx_counter(view, column, number), operation);
+    for (uint32_t number = 0; number < mcx_column_length(snapshot, column); number++) {
+        const uint64_t old = base_of(snapshot, column, number);
+        const uint64_t wanted = moved(old, mcx_counter(snapshot, column, number), operation);
         uint64_t *base = wanted == old ? NULL
                                        : mcx_pool_reach(&bases->columns[column], &mcx_process_arena,
                                                         number, sizeof *base);
@@ -81,11 +82,11 @@ static void apply(enum mcx_operation operation)
     if (operation == MCX_RESET)
         mcx_losses_reset();
     MCX_EACH_THREAD (thread) {
-        const struct mcx_view view = mcx_view_of(thread);
+        const struct mcx_snapshot snapshot = mcx_snapshot_of(thread);
         struct bases *bases =
             mcx_pool_reach(&threads, &mcx_process_arena, thread->identity.number, sizeof *bases);
         for (enum mcx_column column = 0; bases && column < MCX_COLUMNS; column++)
-            move_column(bases, &view, column, operation);
+            move_column(bases, &snapshot, column, operation);
     }
     for (enum mcx_total total = 0; total < MCX_TOTALS; total++)
         total_bases[total] = moved(total_bases[total], read_total(total), operation);

@@ -12,7 +12,7 @@ void mcx_baseline_start(bool paused);
 void mcx_baseline_apply(enum mcx_operation operation);
 
 // The rest need the output lock. Each gives what was recorded since the last reset, less pauses.
-uint64_t mcx_recorded(const struct mcx_view *view, enum mcx_column column, uint32_t number);
+uint64_t mcx_recorded(const struct mcx_snapshot *snapshot, enum mcx_column column, uint32_t number);
 
 enum mcx_total { MCX_PROCESS_CPU, MCX_PROCESS_WALL, MCX_PROCESS_STARTUP, MCX_TOTALS };
 

@@ -1,4 +1,4 @@
-// A thread's calls, by link. Needs the output lock.
+// A thread's calls, by edge. Needs the output lock.
 #ifndef MCX_CALL_LIST_H
 #define MCX_CALL_LIST_H
 
@@ -13,15 +13,15 @@ struct mcx_calls {
 };
 
 struct mcx_call_list {
-    const struct mcx_view *view;
+    const struct mcx_snapshot *snapshot;
     size_t length;
-    uint64_t *counted;            // by link
+    uint64_t *counted;            // by edge
     struct mcx_arc_share *shares; // by arc
 };
 
-// An arc's count is exact. Which links those calls took is known only from a few of them, so this
+// An arc's count is exact. Which edges those calls took is known only from a few of them, so this
 // deals them out. False if memory ran out.
-bool mcx_call_list_open(struct mcx_call_list *list, const struct mcx_view *view,
+bool mcx_call_list_open(struct mcx_call_list *list, const struct mcx_snapshot *snapshot,
                         struct mcx_arena *arena);
 
 // False if there are none at that index.

@@ -46,7 +46,7 @@ uint64_t mcx_draft_module(struct mcx_draft *draft, const struct mcx_module *modu
 static inline uint32_t mcx_draft_function(const struct mcx_draft *draft,
                                           const struct mcx_path *path)
 {
-    const uint32_t number = path->activity->function->number;
+    const uint32_t number = path->stats->function->number;
     return path->number && number < draft->function_limit ? draft->function_rows[number] - 1
                                                           : MCX_NO_ROW;
 }

@@ -5,12 +5,12 @@
 #include "libmcount/base/process.h"
 #include "libmcount/base/timer.h"
 #include "libmcount/code/modules.h"
+#include "libmcount/output/build.h"
 #include "libmcount/output/claim.h"
 #include "libmcount/output/files.h"
 #include "libmcount/output/history.h"
 #include "libmcount/output/lock.h"
 #include "libmcount/output/slices.h"
-#include "libmcount/output/snapshot.h"
 #include "libmcount/track/identity.h"
 #include "libmcount/track/local.h"
 #include "libmcount/track/stack.h"
@@ -61,7 +61,7 @@ static void tell_losses(const struct mcx_profile *profile)
 static bool is_profiled(void)
 {
     MCX_EACH_THREAD (thread)
-        if (thread->records.activities.pool.count || thread->records.regions.pool.count)
+        if (thread->records.stats.pool.count || thread->records.regions.pool.count)
             return true;
     return mcx_executable->anchor.end;
 }
@@ -82,7 +82,7 @@ static int write_profile(enum mcx_occasion occasion, int signal)
         mcx_options_read_prefix();
     draft.profile.run.flags = flags[occasion];
     draft.profile.run.signal = (uint64_t)signal;
-    if (mcx_snapshot_take(&draft, occasion == MCX_AT_END && !signal)) {
+    if (mcx_draft_build(&draft, occasion == MCX_AT_END && !signal)) {
         mcx_history_stamp(&draft.profile.run);
         error = mcx_files_write(&draft);
     } else if (!checkpoint) {
@@ -115,7 +115,7 @@ static int write_between_charges(enum mcx_occasion occasion, int signal)
         mcx_stack_settle(thread);
     if (thread && occasion == MCX_AT_END) {
         mcx_records_drop_indexes(&thread->records);
-        mcx_stubs_drop_index();
+        mcx_trampolines_drop_index();
     }
     const uint64_t before __attribute__((unused)) = fingerprint(thread);
     int error = 0;

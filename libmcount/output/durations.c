@@ -11,21 +11,20 @@ enum { MOST_OPEN_CALLS = 128 };
 struct job {
     struct mcx_draft *draft;
     size_t thread;
-    const struct mcx_view *view;
+    const struct mcx_snapshot *snapshot;
     size_t first_region;
-    size_t spread_room;
+    size_t latency_room;
 };
 
 // Until there is room for the rows, this only counts them.
-static void add_bucket(const struct job *job, const struct mcx_activity *activity, uint64_t bucket,
+static void add_bucket(const struct job *job, const struct mcx_stats *stats, uint64_t bucket,
                        uint64_t count)
 {
     struct mcx_profile *profile = &job->draft->profile;
-    const uint32_t number = activity->function->number;
+    const uint32_t number = stats->function->number;
     const uint32_t row =
         number < job->draft->function_limit ? job->draft->function_rows[number] : 0;
-    if (!row || !count || activity->function->superseded ||
-        profile->spread_count == job->spread_room)
+    if (!row || !count || stats->function->superseded || profile->spread_count == job->latency_room)
         return;
     if (profile->spreads)
         profile->spreads[profile->spread_count] =
@@ -33,26 +32,25 @@ static void add_bucket(const struct job *job, const struct mcx_activity *activit
     profile->spread_count++;
 }
 
-static void add_spreads(const struct job *job)
+static void add_latencies(const struct job *job)
 {
     for (size_t row = 0; row < job->draft->profile.thread_count; row++) {
-        const struct mcx_thread *thread = job->draft->tallies[row].view.thread;
+        const struct mcx_thread *thread = job->draft->tallies[row].snapshot.thread;
         if (!mcx_extremes_are_current(thread))
             continue;
         MCX_EACH_IN (mcx_bucket, bucket, thread->records.buckets.pool) {
             mcx_steps(1);
-            if (MCX_LOAD(bucket->activity))
-                add_bucket(job, bucket->activity, bucket->number, mcx_load_64(&bucket->count));
+            if (MCX_LOAD(bucket->stats))
+                add_bucket(job, bucket->stats, bucket->number, mcx_load_64(&bucket->count));
         }
-        MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool) {
+        MCX_EACH_IN (mcx_stats, stats, thread->records.stats.pool) {
             mcx_steps(1);
-            if (thread->extremes.paused || !MCX_LOAD(activity->function))
+            if (thread->extremes.paused || !MCX_LOAD(stats->function))
                 continue;
             // A function's first timed call is always its longest so far.
-            for (unsigned i = 0; activity->longest && i < MCX_QUICK_BUCKETS; i++)
-                if (activity->quick_buckets[i])
-                    add_bucket(job, activity, i + MCX_FIRST_QUICK_BUCKET,
-                               activity->quick_buckets[i]);
+            for (unsigned i = 0; stats->longest && i < MCX_QUICK_BUCKETS; i++)
+                if (stats->quick_buckets[i])
+                    add_bucket(job, stats, i + MCX_FIRST_QUICK_BUCKET, stats->quick_buckets[i]);
         }
     }
 }
@@ -66,10 +64,10 @@ static void add_slow_call(const struct job *job, const struct mcx_slow_call *cal
     const uint64_t start = mcx_ns_from_ticks(first);
     const uint64_t duration = mcx_ns_from_ticks(first + call->ticks) - start;
     const uint64_t wait = mcx_min(mcx_ns_from_ticks(call->waited), duration);
-    if (call->region && call->region->number < job->view->regions)
+    if (call->region && call->region->number < job->snapshot->regions)
         profile->region_runs[profile->region_run_count++] = (struct mcx_region_run_row){
             job->first_region + call->region->number, start, duration, wait, call->flags};
-    const uint32_t row = !call->region && mcx_view_has(job->view, call->path)
+    const uint32_t row = !call->region && mcx_snapshot_has(job->snapshot, call->path)
                              ? job->draft->path_rows[job->thread][call->path->number]
                              : MCX_NO_ROW;
     if (row == MCX_NO_ROW)
@@ -85,14 +83,14 @@ static void add_open(const struct job *job, struct mcx_path *path, struct mcx_re
                      uint64_t start, uint64_t waited_before)
 {
     const uint64_t first = mcx_max(start, mcx_recording->since);
-    const struct mcx_thread *thread = job->view->thread;
+    const struct mcx_thread *thread = job->snapshot->thread;
     const uint64_t recorded = mcx_excess(thread->clock.waited, waited_before);
-    const uint64_t under_way = job->view->clock.waiting;
+    const uint64_t under_way = job->snapshot->clock.waiting;
     const struct mcx_slow_call call = {
         path,
         region,
         first,
-        mcx_excess(job->view->clock.now, first),
+        mcx_excess(job->snapshot->clock.now, first),
         recorded + under_way,
         under_way > recorded ? MCX_LOAD(thread->waiting.call) : mcx_waiting_cause(thread, recorded),
         .flags = MCX_SLOW_OPEN | (first > start ? MCX_SLOW_CUT : 0U)};
@@ -103,7 +101,7 @@ static void add_open(const struct job *job, struct mcx_path *path, struct mcx_re
 // The thread may be running, so any of this can be of a call that has just ended or begun.
 static void add_open_calls(const struct job *job)
 {
-    const struct mcx_thread *thread = job->view->thread;
+    const struct mcx_thread *thread = job->snapshot->thread;
     size_t count = 0;
     for (const struct mcx_region *region = MCX_LOAD(thread->regions.open);
          region && count < MOST_OPEN_CALLS / 2; region = region->parent, count++)
@@ -131,21 +129,21 @@ bool mcx_add_durations(struct mcx_draft *draft)
         return false;
     struct job job = {draft, 0, NULL, 0, SIZE_MAX};
     for (; job.thread < profile->thread_count;
-         job.thread++, job.first_region += job.view->regions) {
-        job.view = &draft->tallies[job.thread].view;
-        if (!mcx_recording->paused && job.view->thread->identity.stage == MCX_THREAD_RUNNING)
+         job.thread++, job.first_region += job.snapshot->regions) {
+        job.snapshot = &draft->tallies[job.thread].snapshot;
+        if (!mcx_recording->paused && job.snapshot->thread->identity.stage == MCX_THREAD_RUNNING)
             add_open_calls(&job);
-        if (!mcx_extremes_are_current(job.view->thread))
+        if (!mcx_extremes_are_current(job.snapshot->thread))
             continue;
-        for (size_t i = 0, count = mcx_timeline_copy(job.view->thread, calls); i < count; i++)
+        for (size_t i = 0, count = mcx_timeline_copy(job.snapshot->thread, calls); i < count; i++)
             add_slow_call(&job, &calls[i]);
     }
-    add_spreads(&job);
-    job.spread_room = profile->spread_count;
+    add_latencies(&job);
+    job.latency_room = profile->spread_count;
     profile->spread_count = 0;
-    if (!MCX_NEW_FULL_ARRAY(&draft->arena, profile->spreads, job.spread_room))
+    if (!MCX_NEW_FULL_ARRAY(&draft->arena, profile->spreads, job.latency_room))
         return false;
-    add_spreads(&job);
+    add_latencies(&job);
     profile->run.elapsed_ns =
         mcx_ns_from_ticks(mcx_excess(mcx_timer_read(), mcx_recording->origin));
     return true;

@@ -1,5 +1,5 @@
-// Adds what is known of how long calls took: spreads, slow calls and runs of regions. Needs the
-// rows of paths, regions and functions.
+// Adds what is known of how long calls took: latency histograms, slow calls and runs of regions.
+// Needs the rows of paths, regions and functions.
 #ifndef MCX_DURATIONS_H
 #define MCX_DURATIONS_H
 

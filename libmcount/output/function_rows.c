@@ -27,13 +27,13 @@ static struct mcx_arena kept_arena;
 
 static void gather(const struct mcx_tally *tally, struct sighting *sightings)
 {
-    const bool current = mcx_extremes_are_current(tally->view.thread);
-    for (uint32_t i = 1; i < tally->view.paths; i++) {
+    const bool current = mcx_extremes_are_current(tally->snapshot.thread);
+    for (uint32_t i = 1; i < tally->snapshot.paths; i++) {
         const uint8_t traits = tally->shares.traits[i];
         if (!(traits & (MCX_TRAIT_WANTED | MCX_TRAIT_CALLER)))
             continue;
-        const struct mcx_activity *activity = mcx_view_path(&tally->view, i)->activity;
-        const struct mcx_function *function = activity->function;
+        const struct mcx_stats *stats = mcx_snapshot_path(&tally->snapshot, i)->stats;
+        const struct mcx_function *function = stats->function;
         struct sighting *sighting = &sightings[function->number];
         sighting->wanted = true;
         sighting->flags |=
@@ -43,7 +43,7 @@ static void gather(const struct mcx_tally *tally, struct sighting *sightings)
             (function->untimed && !function->superseded ? MCX_FUNCTION_UNTIMED : 0U) |
             (function->instrumented ? MCX_FUNCTION_INSTRUMENT : 0U);
         if (current)
-            sighting->longest = mcx_max(sighting->longest, mcx_load_64(&activity->longest));
+            sighting->longest = mcx_max(sighting->longest, mcx_load_64(&stats->longest));
     }
 }
 

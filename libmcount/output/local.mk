@@ -18,7 +18,7 @@ libmcount_libcore_a_SOURCES += \
 	libmcount/output/parallel_rows.c libmcount/output/parallel_rows.h \
 	libmcount/output/rows.c libmcount/output/rows.h \
 	libmcount/output/slices.c libmcount/output/slices.h \
-	libmcount/output/snapshot.c libmcount/output/snapshot.h \
+	libmcount/output/build.c libmcount/output/build.h \
 	libmcount/output/split.c libmcount/output/split.h \
 	libmcount/output/tally.c libmcount/output/tally.h \
 	libmcount/output/wait_rows.c libmcount/output/wait_rows.h

@@ -8,10 +8,10 @@ static void show_paths(const struct mcx_draft *draft, const struct mcx_hosting *
 {
     for (size_t thread = 0; thread < draft->profile.thread_count; thread++) {
         const struct mcx_tally *tally = &draft->tallies[thread];
-        for (uint32_t i = 1; i < tally->view.paths; i++) {
+        for (uint32_t i = 1; i < tally->snapshot.paths; i++) {
             if (!(tally->shares.traits[i] & MCX_TRAIT_WANTED))
                 continue;
-            const struct mcx_path *path = mcx_view_path(&tally->view, i);
+            const struct mcx_path *path = mcx_snapshot_path(&tally->snapshot, i);
             const uint32_t function = mcx_draft_function(draft, path) - first;
             const uint32_t caller =
                 (path->parent ? mcx_draft_function(draft, path->parent) : MCX_NO_ROW) - first;

@@ -6,44 +6,48 @@
 #include "libmcount/track/team.h"
 
 // A finished one, or NULL.
-static const struct mcx_seat *seat_of(const struct mcx_view *view, uint32_t number)
+static const struct mcx_seat *seat_of(const struct mcx_snapshot *snapshot, uint32_t number)
 {
-    const struct mcx_seat *seat = MCX_AT(view->thread->team.seating->seats.pool, mcx_seat, number);
-    return mcx_view_has(view, MCX_LOAD(seat->path)) ? seat : NULL;
+    const struct mcx_seat *seat =
+        MCX_AT(snapshot->thread->team.seating->seats.pool, mcx_seat, number);
+    return mcx_snapshot_has(snapshot, MCX_LOAD(seat->path)) ? seat : NULL;
 }
 
-static uint64_t count_of(const struct mcx_view *view, uint32_t seat, enum mcx_seat_counter counter)
+static uint64_t count_of(const struct mcx_snapshot *snapshot, uint32_t seat,
+                         enum mcx_seat_counter counter)
 {
-    return mcx_recorded(view, MCX_SEATS_COUNTERS, seat * MCX_SEAT_COUNTERS + counter);
+    return mcx_recorded(snapshot, MCX_SEATS_COUNTERS, seat * MCX_SEAT_COUNTERS + counter);
 }
 
-static uint64_t ns_of(const struct mcx_view *view, uint32_t seat, enum mcx_seat_counter counter)
+static uint64_t ns_of(const struct mcx_snapshot *snapshot, uint32_t seat,
+                      enum mcx_seat_counter counter)
 {
-    return mcx_ns_from_ticks(count_of(view, seat, counter));
+    return mcx_ns_from_ticks(count_of(snapshot, seat, counter));
 }
 
-static uint64_t edges_as_worker(const struct mcx_view *view, uint32_t number)
+static uint64_t edges_as_worker(const struct mcx_snapshot *snapshot, uint32_t number)
 {
-    const struct mcx_seat *seat = seat_of(view, number);
-    return seat && seat->member && mcx_view_has(view, MCX_LOAD(seat->barrier))
-               ? ns_of(view, number, MCX_SEAT_EDGES)
+    const struct mcx_seat *seat = seat_of(snapshot, number);
+    return seat && seat->member && mcx_snapshot_has(snapshot, MCX_LOAD(seat->barrier))
+               ? ns_of(snapshot, number, MCX_SEAT_EDGES)
                : 0;
 }
 
 // Divides a worker's cost, or its time off the CPU, as its elapsed time was divided.
 static void share_idle(struct mcx_tally *tally, uint64_t *amounts, uint8_t trait)
 {
-    const struct mcx_view *view = &tally->view;
-    uint64_t *idle = &amounts[view->thread->team.seating->idle->number];
+    const struct mcx_snapshot *snapshot = &tally->snapshot;
+    uint64_t *idle = &amounts[snapshot->thread->team.seating->idle->number];
     struct mcx_dealer dealer = {*idle, 0};
-    for (uint32_t i = 0; i < view->seats; i++)
-        dealer.weight += edges_as_worker(view, i) + ns_of(view, i, MCX_SEAT_IDLE);
-    for (uint32_t i = 0; i < view->seats; i++) {
-        const struct mcx_seat *seat = seat_of(view, i);
+    for (uint32_t i = 0; i < snapshot->seats; i++)
+        dealer.weight += edges_as_worker(snapshot, i) + ns_of(snapshot, i, MCX_SEAT_IDLE);
+    for (uint32_t i = 0; i < snapshot->seats; i++) {
+        const struct mcx_seat *seat = seat_of(snapshot, i);
         const struct mcx_path *barrier = seat ? MCX_LOAD(seat->barrier) : NULL;
-        if (!mcx_view_has(view, barrier))
+        if (!mcx_snapshot_has(snapshot, barrier))
             continue;
-        const uint64_t part = mcx_deal(&dealer, mcx_min(edges_as_worker(view, i), dealer.weight));
+        const uint64_t part =
+            mcx_deal(&dealer, mcx_min(edges_as_worker(snapshot, i), dealer.weight));
         *idle -= part;
         amounts[barrier->number] += part;
         tally->shares.traits[barrier->number] |= part ? trait : 0;
@@ -52,26 +56,26 @@ static void share_idle(struct mcx_tally *tally, uint64_t *amounts, uint8_t trait
 
 void mcx_settle_seats(struct mcx_tally *tally)
 {
-    const struct mcx_view *view = &tally->view;
-    if (!view->seats)
+    const struct mcx_snapshot *snapshot = &tally->snapshot;
+    if (!snapshot->seats)
         return;
     share_idle(tally, tally->shares.self, MCX_TRAIT_WANTED);
     if (tally->path_waits)
         share_idle(tally, tally->path_waits, MCX_TRAIT_WAITED);
-    for (uint32_t i = 0; i < view->seats; i++)
-        if (seat_of(view, i) && count_of(view, i, MCX_SEAT_WORK))
-            tally->shares.traits[seat_of(view, i)->path->number] |= MCX_TRAIT_WANTED;
+    for (uint32_t i = 0; i < snapshot->seats; i++)
+        if (seat_of(snapshot, i) && count_of(snapshot, i, MCX_SEAT_WORK))
+            tally->shares.traits[seat_of(snapshot, i)->path->number] |= MCX_TRAIT_WANTED;
 }
 
 static void add_seat(struct mcx_draft *draft, size_t thread, uint32_t number)
 {
-    const struct mcx_view *view = &draft->tallies[thread].view;
-    const struct mcx_seat *seat = seat_of(view, number);
+    const struct mcx_snapshot *snapshot = &draft->tallies[thread].snapshot;
+    const struct mcx_seat *seat = seat_of(snapshot, number);
     if (!seat || mcx_draft_module(draft, seat->parallel->module) == MCX_NONE)
         return;
     const struct mcx_parallel *parallel = seat->parallel;
     const uint32_t path = draft->path_rows[thread][seat->path->number];
-    const struct mcx_function *caller = seat->path->activity->function;
+    const struct mcx_function *caller = seat->path->stats->function;
     // With -finstrument-functions, the path's function may be inlined into other code.
     const bool in_caller =
         caller->module == parallel->module && mcx_range_holds(caller->code, parallel->from - 1, 1);
@@ -84,11 +88,12 @@ static void add_seat(struct mcx_draft *draft, size_t thread, uint32_t number)
         .level = parallel->level,
         .team = seat->team,
         .member = seat->member,
-        .runs = count_of(view, number, MCX_SEAT_RUNS),
-        .work_ns = ns_of(view, number, MCX_SEAT_WORK),
-        .barrier_ns = ns_of(view, number, MCX_SEAT_BARRIER) + ns_of(view, number, MCX_SEAT_EDGES),
-        .lock_ns = ns_of(view, number, MCX_SEAT_LOCK),
-        .longest_ns = ns_of(view, number, MCX_SEAT_LONGEST)};
+        .runs = count_of(snapshot, number, MCX_SEAT_RUNS),
+        .work_ns = ns_of(snapshot, number, MCX_SEAT_WORK),
+        .barrier_ns =
+            ns_of(snapshot, number, MCX_SEAT_BARRIER) + ns_of(snapshot, number, MCX_SEAT_EDGES),
+        .lock_ns = ns_of(snapshot, number, MCX_SEAT_LOCK),
+        .longest_ns = ns_of(snapshot, number, MCX_SEAT_LONGEST)};
     if ((row.runs || row.work_ns || row.barrier_ns || row.lock_ns) && row.member < row.team)
         draft->profile.parallels[draft->profile.parallel_count++] = row;
 }
@@ -120,16 +125,16 @@ void mcx_name_made_up(struct mcx_draft *draft)
 }
 
 // Whatever kept it from being seen, a region's code then turns up with no caller.
-static bool has_orphan(const struct mcx_draft *draft, const struct mcx_view *view)
+static bool has_orphan(const struct mcx_draft *draft, const struct mcx_snapshot *snapshot)
 {
-    for (uint32_t i = 1; i < view->paths; i++) {
-        const struct mcx_path *path = mcx_view_path(view, i);
+    for (uint32_t i = 1; i < snapshot->paths; i++) {
+        const struct mcx_path *path = mcx_snapshot_path(snapshot, i);
         if (!path || !path->parent)
             continue;
         const bool orphan =
             path->parent->number
-                ? mcx_made_up_kind(path->parent->activity->function) == MCX_BETWEEN_REGIONS
-                : !view->seats;
+                ? mcx_made_up_kind(path->parent->stats->function) == MCX_BETWEEN_REGIONS
+                : !snapshot->seats;
         const uint32_t row = orphan ? mcx_draft_function(draft, path) : MCX_NO_ROW;
         if (row != MCX_NO_ROW &&
             mcx_is_outlined(draft->profile.strings + draft->profile.functions[row].name))
@@ -143,14 +148,14 @@ bool mcx_add_parallels(struct mcx_draft *draft)
     struct mcx_profile *profile = &draft->profile;
     size_t seats = 0;
     for (size_t i = 0; i < profile->thread_count; i++) {
-        seats += draft->tallies[i].view.seats;
-        if (i > 0 && !mcx_lost(MCX_LOSS_PARALLEL) && has_orphan(draft, &draft->tallies[i].view))
+        seats += draft->tallies[i].snapshot.seats;
+        if (i > 0 && !mcx_lost(MCX_LOSS_PARALLEL) && has_orphan(draft, &draft->tallies[i].snapshot))
             mcx_lose(MCX_LOSS_PARALLEL);
     }
     if (!MCX_NEW_ARRAY(&draft->arena, profile->parallels, seats))
         return false;
     for (size_t i = 0; i < profile->thread_count; i++)
-        for (uint32_t seat = 0; seat < draft->tallies[i].view.seats; seat++)
+        for (uint32_t seat = 0; seat < draft->tallies[i].snapshot.seats; seat++)
             add_seat(draft, i, seat);
     return true;
 }

@@ -13,17 +13,17 @@ static void number_paths(struct mcx_draft *draft, size_t thread)
 {
     const struct mcx_tally *tally = &draft->tallies[thread];
     uint8_t *traits = tally->shares.traits;
-    for (uint32_t i = tally->view.paths - 1; i > 0; i--) {
+    for (uint32_t i = tally->snapshot.paths - 1; i > 0; i--) {
         if (!tally->path_calls[i] && !tally->shares.self[i] &&
             !(traits[i] & (MCX_TRAIT_WANTED | MCX_TRAIT_WAITED)))
             continue;
         const struct mcx_path *parent =
-            mcx_parent_of(tally->view.records, mcx_view_path(&tally->view, i));
+            mcx_parent_of(tally->snapshot.records, mcx_snapshot_path(&tally->snapshot, i));
         MCX_CHECK(parent->number < i);
         traits[i] |= MCX_TRAIT_WANTED;
         traits[parent->number] |= MCX_TRAIT_WANTED;
     }
-    for (uint32_t i = 0; i < tally->view.paths; i++) {
+    for (uint32_t i = 0; i < tally->snapshot.paths; i++) {
         const bool wanted = i > 0 && traits[i] & MCX_TRAIT_WANTED;
         draft->path_rows[thread][i] = wanted ? (uint32_t)draft->profile.path_count++ : MCX_NO_ROW;
         draft->profile.run.total += wanted ? tally->shares.self[i] : 0;
@@ -36,7 +36,7 @@ bool mcx_number_paths(struct mcx_draft *draft)
         return false;
     for (size_t row = 0; row < draft->profile.thread_count; row++) {
         struct mcx_tally *tally = &draft->tallies[row];
-        if (!MCX_NEW_FULL_ARRAY(&draft->arena, draft->path_rows[row], tally->view.paths) ||
+        if (!MCX_NEW_FULL_ARRAY(&draft->arena, draft->path_rows[row], tally->snapshot.paths) ||
             (mcx_options->metric == MCX_METRIC_CPU && !mcx_tally_waits(tally, &draft->arena)))
             return false;
         mcx_settle_seats(tally);
@@ -54,7 +54,7 @@ static struct mcx_path_row path_row_of(const struct mcx_draft *draft, size_t thr
                                        uint32_t number)
 {
     const struct mcx_tally *tally = &draft->tallies[thread];
-    const struct mcx_path *path = mcx_view_path(&tally->view, number);
+    const struct mcx_path *path = mcx_snapshot_path(&tally->snapshot, number);
     const uint8_t traits = tally->shares.traits[number];
     return (struct mcx_path_row){
         .parent = widen(draft->path_rows[thread][path->parent ? path->parent->number : 0]),
@@ -74,7 +74,7 @@ bool mcx_add_paths(struct mcx_draft *draft)
     if (!MCX_NEW_FULL_ARRAY(&draft->arena, profile->paths, profile->path_count))
         return false;
     for (size_t thread = 0; thread < profile->thread_count; thread++)
-        for (uint32_t i = 1; i < draft->tallies[thread].view.paths; i++)
+        for (uint32_t i = 1; i < draft->tallies[thread].snapshot.paths; i++)
             if (draft->path_rows[thread][i] != MCX_NO_ROW)
                 profile->paths[draft->path_rows[thread][i]] = path_row_of(draft, thread, i);
     return true;
@@ -88,14 +88,14 @@ static uint64_t link_time(struct mcx_place place)
 static void add_samples(struct mcx_draft *draft, size_t thread)
 {
     struct mcx_profile *profile = &draft->profile;
-    const struct mcx_view *view = &draft->tallies[thread].view;
-    for (uint32_t i = 0; i < view->samples; i++) {
-        const struct mcx_sample *sample = mcx_view_sample(view, i);
+    const struct mcx_snapshot *snapshot = &draft->tallies[thread].snapshot;
+    for (uint32_t i = 0; i < snapshot->samples; i++) {
+        const struct mcx_sample *sample = mcx_snapshot_sample(snapshot, i);
         if (!sample || !sample->finding.path)
             continue;
         const struct mcx_finding *finding = &sample->finding;
         const uint32_t path = draft->path_rows[thread][finding->path->number];
-        const uint64_t weight = mcx_recorded(view, MCX_SAMPLES_WEIGHT, i);
+        const uint64_t weight = mcx_recorded(snapshot, MCX_SAMPLES_WEIGHT, i);
         if (path == MCX_NO_ROW || !weight ||
             mcx_draft_module(draft, finding->place.module) == MCX_NONE)
             continue;
@@ -114,13 +114,13 @@ static void add_samples(struct mcx_draft *draft, size_t thread)
 static void add_regions(struct mcx_draft *draft, size_t thread, bool ended)
 {
     struct mcx_profile *profile = &draft->profile;
-    const struct mcx_view *view = &draft->tallies[thread].view;
-    const bool current = mcx_extremes_are_current(view->thread);
+    const struct mcx_snapshot *snapshot = &draft->tallies[thread].snapshot;
+    const bool current = mcx_extremes_are_current(snapshot->thread);
     const size_t first = profile->region_count;
     struct mcx_region_row *rows = profile->regions + first;
-    profile->region_count += view->regions;
-    for (uint32_t i = 0; i < view->regions; i++) {
-        const struct mcx_region *region = MCX_AT(view->records->regions.pool, mcx_region, i);
+    profile->region_count += snapshot->regions;
+    for (uint32_t i = 0; i < snapshot->regions; i++) {
+        const struct mcx_region *region = MCX_AT(snapshot->records->regions.pool, mcx_region, i);
         rows[i] = (struct mcx_region_row){.parent = MCX_NONE, .thread = thread};
         if (!MCX_LOAD(region->name))
             continue;
@@ -129,15 +129,15 @@ static void add_regions(struct mcx_draft *draft, size_t thread, bool ended)
             (struct mcx_region_row){region->parent ? first + region->parent->number : MCX_NONE,
                                     thread,
                                     mcx_draft_string(draft, region->name),
-                                    mcx_recorded(view, MCX_REGIONS_COUNT, i),
-                                    mcx_ns_from_ticks(mcx_recorded(view, MCX_REGIONS_TICKS, i)),
+                                    mcx_recorded(snapshot, MCX_REGIONS_COUNT, i),
+                                    mcx_ns_from_ticks(mcx_recorded(snapshot, MCX_REGIONS_TICKS, i)),
                                     mcx_ns_from_ticks(mcx_min(region->shortest, longest)),
                                     mcx_ns_from_ticks(longest),
-                                    mcx_recorded(view, MCX_REGIONS_ABANDONED, i)};
+                                    mcx_recorded(snapshot, MCX_REGIONS_ABANDONED, i)};
     }
-    for (const struct mcx_region *open = MCX_LOAD(view->thread->regions.open); ended && open;
+    for (const struct mcx_region *open = MCX_LOAD(snapshot->thread->regions.open); ended && open;
          open = open->parent)
-        if (open->number < view->regions)
+        if (open->number < snapshot->regions)
             rows[open->number].unclosed++;
 }
 
@@ -145,9 +145,9 @@ static void add_thread(struct mcx_draft *draft, size_t row)
 {
     struct mcx_run *run = &draft->profile.run;
     const struct mcx_tally *tally = &draft->tallies[row];
-    const struct mcx_identity *identity = &tally->view.thread->identity;
+    const struct mcx_identity *identity = &tally->snapshot.thread->identity;
     char name[MCX_THREAD_NAME_SIZE];
-    mcx_thread_name(tally->view.thread, name);
+    mcx_thread_name(tally->snapshot.thread, name);
     draft->profile.threads[row] = (struct mcx_thread_row){.tid = (uint64_t)identity->tid,
                                                           .name = mcx_draft_string(draft, name),
                                                           .threads = identity->owners,
@@ -163,11 +163,11 @@ static void add_thread(struct mcx_draft *draft, size_t row)
 static void describe_waiting(struct mcx_thread_row *row, const struct mcx_tally *tally)
 {
     uint64_t waited = 0;
-    for (uint32_t i = 0; i < tally->view.paths; i++)
+    for (uint32_t i = 0; i < tally->snapshot.paths; i++)
         waited += tally->shares.traits[i] & MCX_TRAIT_WAITED ? tally->path_waits[i] : 0;
     row->outside_wait = tally->path_waits[0];
-    row->ready_ns = mcx_min(mcx_recorded(&tally->view, MCX_THREAD_READY, 0), waited);
-    row->flags |= tally->view.ready_known ? MCX_THREAD_READY_KNOWN : 0;
+    row->ready_ns = mcx_min(mcx_recorded(&tally->snapshot, MCX_THREAD_READY, 0), waited);
+    row->flags |= tally->snapshot.ready_known ? MCX_THREAD_READY_KNOWN : 0;
 }
 
 bool mcx_add_threads(struct mcx_draft *draft, bool ended)
@@ -177,9 +177,9 @@ bool mcx_add_threads(struct mcx_draft *draft, bool ended)
     const bool waits = mcx_options->metric == MCX_METRIC_CPU;
     size_t samples = 0, regions = 0, wait_rows = 0;
     for (size_t row = 0; row < profile->thread_count; row++) {
-        samples += draft->tallies[row].view.samples;
-        wait_rows += draft->tallies[row].view.waits + 1;
-        regions += draft->tallies[row].view.regions;
+        samples += draft->tallies[row].snapshot.samples;
+        wait_rows += draft->tallies[row].snapshot.waits + 1;
+        regions += draft->tallies[row].snapshot.regions;
     }
     if (!MCX_NEW_ARRAY(arena, profile->threads, profile->thread_count) ||
         !MCX_NEW_ARRAY(arena, profile->samples, samples) ||

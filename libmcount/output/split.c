@@ -19,7 +19,7 @@ struct claims {
 struct job {
     struct mcx_shares *shares;
     const struct mcx_call_list *calls;
-    const struct mcx_view *view;
+    const struct mcx_snapshot *snapshot;
     struct mcx_arena *arena;
     struct mcx_pool claims;
     uint32_t *claim_numbers; // by path: plus one
@@ -47,12 +47,12 @@ static uint64_t ticks_for(uint64_t calls, uint64_t cost)
 
 static const struct mcx_costs *costs_of(const struct mcx_calls *calls)
 {
-    return mcx_costs(calls->path->activity->instrumented);
+    return mcx_costs(calls->path->stats->instrumented);
 }
 
 static uint64_t estimate_body(const struct mcx_calls *calls)
 {
-    uint64_t mean = calls->path->activity->function->mean_cost;
+    uint64_t mean = calls->path->stats->function->mean_cost;
     // The clock cannot see a function that is shorter than the hooks' own noise.
     uint64_t least = mean && !mcx_counting_events() ? mcx_ticks_from_ns(MCX_COST_UNIT) : 0;
     return ticks_for(calls->counted, mcx_max(mcx_excess(mean, costs_of(calls)->in_callee), least));
@@ -80,7 +80,7 @@ static bool gather_calls(struct job *job)
         if (!claims)
             return false;
         claims->estimates += estimate_body(&calls) + estimate_hook(&calls);
-        claims->divided |= !calls.path->activity->function->untimed;
+        claims->divided |= !calls.path->stats->function->untimed;
     }
     return true;
 }
@@ -89,22 +89,21 @@ static bool gather_calls(struct job *job)
 static bool is_unmeasured(const struct mcx_sample *sample)
 {
     const struct mcx_path *path = sample->finding.path;
-    return path &&
-           (sample->astray || path->activity->counted || path->activity->function->patched ||
-            (path != sample->finding.timed_path && !path->activity->entered));
+    return path && (sample->astray || path->stats->counted || path->stats->function->patched ||
+                    (path != sample->finding.timed_path && !path->stats->entered));
 }
 
 static bool gather_samples(struct job *job)
 {
-    for (uint32_t i = 0; i < job->view->samples; i++) {
-        const struct mcx_sample *sample = mcx_view_sample(job->view, i);
-        const uint64_t weight = sample ? mcx_recorded(job->view, MCX_SAMPLES_WEIGHT, i) : 0;
+    for (uint32_t i = 0; i < job->snapshot->samples; i++) {
+        const struct mcx_sample *sample = mcx_snapshot_sample(job->snapshot, i);
+        const uint64_t weight = sample ? mcx_recorded(job->snapshot, MCX_SAMPLES_WEIGHT, i) : 0;
         if (!weight)
             continue;
         struct claims *claims = claim(job, sample->finding.timed_path);
         if (!claims)
             return false;
-        claims->samples += mcx_recorded(job->view, MCX_SAMPLES_COUNT, i);
+        claims->samples += mcx_recorded(job->snapshot, MCX_SAMPLES_COUNT, i);
         claims->sampled_ns += weight;
         claims->divided |= is_unmeasured(sample);
     }
@@ -126,7 +125,7 @@ static uint64_t part_for_samples(const struct claims *claims, uint64_t ticks)
 static uint64_t open_path(const struct job *job, uint32_t path)
 {
     struct mcx_shares *shares = job->shares;
-    const uint64_t ticks = mcx_recorded(job->view, MCX_PATHS_TICKS, path);
+    const uint64_t ticks = mcx_recorded(job->snapshot, MCX_PATHS_TICKS, path);
     const uint64_t net = mcx_excess(ticks, shares->self[path]);
     shares->overhead += ticks - net;
     shares->self[path] = net;
@@ -157,18 +156,18 @@ static void give(struct mcx_shares *shares, const struct mcx_path *path, uint64_
 
 static void deal(const struct job *job)
 {
-    for (uint32_t i = 0; i < job->view->samples; i++) {
-        const struct mcx_sample *sample = mcx_view_sample(job->view, i);
+    for (uint32_t i = 0; i < job->snapshot->samples; i++) {
+        const struct mcx_sample *sample = mcx_snapshot_sample(job->snapshot, i);
         struct claims *claims = sample ? claims_on(job, sample->finding.timed_path->number) : NULL;
         if (claims)
             give(job->shares, sample->finding.path,
-                 mcx_deal(&claims->by_samples, mcx_recorded(job->view, MCX_SAMPLES_WEIGHT, i)));
+                 mcx_deal(&claims->by_samples, mcx_recorded(job->snapshot, MCX_SAMPLES_WEIGHT, i)));
     }
     struct mcx_calls calls;
     for (size_t i = 0; i < job->calls->length; i++) {
         if (!mcx_calls_at(job->calls, i, &calls) || !calls.counted)
             continue;
-        if (!calls.path->activity->function->untimed)
+        if (!calls.path->stats->function->untimed)
             job->shares->traits[calls.path->number] |= MCX_TRAIT_SPLIT;
         struct claims *claims = claims_on(job, calls.timed_path->number);
         if (!claims)
@@ -181,17 +180,18 @@ static void deal(const struct job *job)
 bool mcx_split(struct mcx_shares *shares, const struct mcx_call_list *calls,
                struct mcx_arena *arena)
 {
-    struct job job = {.shares = shares, .calls = calls, .view = calls->view, .arena = arena};
-    if (!MCX_NEW_ARRAY(arena, job.claim_numbers, job.view->paths) || !gather_calls(&job) ||
+    struct job job = {
+        .shares = shares, .calls = calls, .snapshot = calls->snapshot, .arena = arena};
+    if (!MCX_NEW_ARRAY(arena, job.claim_numbers, job.snapshot->paths) || !gather_calls(&job) ||
         !gather_samples(&job))
         return false;
-    uint64_t measured = shares->overhead = mcx_recorded(job.view, MCX_THREAD_OVERHEAD, 0);
-    for (uint32_t path = 0; path < job.view->paths; path++)
+    uint64_t measured = shares->overhead = mcx_recorded(job.snapshot, MCX_THREAD_OVERHEAD, 0);
+    for (uint32_t path = 0; path < job.snapshot->paths; path++)
         measured += open_path(&job, path);
     deal(&job);
 
     uint64_t given = shares->overhead;
-    for (uint32_t path = 0; path < job.view->paths; path++) {
+    for (uint32_t path = 0; path < job.snapshot->paths; path++) {
         const struct claims *claims = claims_on(&job, path);
         if (claims)
             shares->self[path] += claims->by_samples.amount + claims->by_estimates.amount;

@@ -5,7 +5,7 @@
 #include "libmcount/output/split.h"
 
 struct mcx_tally {
-    struct mcx_view view;
+    struct mcx_snapshot snapshot;
     struct mcx_call_list calls;
     struct mcx_shares shares; // in nanoseconds or events
     uint64_t *path_calls;     // by path
@@ -14,7 +14,7 @@ struct mcx_tally {
     uint64_t stretched_ns;
 };
 
-// The tally has its view. False if memory ran out.
+// The tally has its snapshot. False if memory ran out.
 bool mcx_tally_take(struct mcx_tally *tally, struct mcx_arena *arena);
 
 #endif

@@ -8,7 +8,7 @@
 bool mcx_tally_waits(struct mcx_tally *tally, struct mcx_arena *arena);
 
 // Once paths have their rows: adds those for waits in a known call, of which there are at most one
-// more than the view's.
+// more than the snapshot's.
 void mcx_add_wait_rows(struct mcx_draft *draft, size_t thread);
 
 #endif

@@ -34,87 +34,87 @@ struct mcx_arc *mcx_arc_of(const struct mcx_records *records, const struct mcx_f
 }
 
 // The caller fills in the rest, and then publishes it.
-static struct mcx_link *new_link(struct mcx_records *records, uintptr_t origin,
-                                 const struct mcx_call *call, enum mcx_link_kind kind)
+static struct mcx_edge *new_edge(struct mcx_records *records, uintptr_t origin,
+                                 const struct mcx_call *call, enum mcx_edge_kind kind)
 {
     MCX_CHECK(mcx_records_are_own(records));
-    struct mcx_link *link = MCX_ADD(records->links.pool, &records->arena, mcx_link, NULL);
-    if (link) {
-        link->key = MCX_KEY(origin, call->base);
-        link->caller = call->caller;
-        link->timed_path = call->timed_path;
-        link->kind = (uint8_t)kind;
+    struct mcx_edge *edge = MCX_ADD(records->edges.pool, &records->arena, mcx_edge, NULL);
+    if (edge) {
+        edge->key = MCX_KEY(origin, call->base);
+        edge->caller = call->caller;
+        edge->timed_path = call->timed_path;
+        edge->kind = (uint8_t)kind;
     }
-    return link;
+    return edge;
 }
 
-static void publish(struct mcx_records *records, struct mcx_table **table, struct mcx_link *link,
+static void publish(struct mcx_records *records, struct mcx_table **table, struct mcx_edge *edge,
                     struct mcx_path *path)
 {
-    MCX_STORE(link->path, path);
-    link->sibling = path->activity->newest_link;
-    MCX_STORE(path->activity->newest_link, link);
+    MCX_STORE(edge->path, path);
+    edge->sibling = path->stats->newest_edge;
+    MCX_STORE(path->stats->newest_edge, edge);
     records->latest = path;
-    if (link->base && mcx_table_reserve(table, &records->arena, MCX_SPARSE))
-        mcx_table_add(*table, &link->key);
+    if (edge->base && mcx_table_reserve(table, &records->arena, MCX_SPARSE))
+        mcx_table_add(*table, &edge->key);
 }
 
-struct mcx_link *mcx_arc_link_from(const struct mcx_records *records, const struct mcx_arc *arc,
+struct mcx_edge *mcx_arc_edge_from(const struct mcx_records *records, const struct mcx_arc *arc,
                                    const struct mcx_path *base)
 {
     if (!arc->recent || arc->recent->base == base)
         return arc->recent;
-    return mcx_table_find(records->links.table, MCX_KEY(arc, base));
+    return mcx_table_find(records->edges.table, MCX_KEY(arc, base));
 }
 
-static bool has_caller(const void *link, const void *caller)
+static bool has_caller(const void *edge, const void *caller)
 {
-    return ((const struct mcx_link *)link)->caller == caller;
+    return ((const struct mcx_edge *)edge)->caller == caller;
 }
 
-struct mcx_link *mcx_arc_link_for(struct mcx_records *records, struct mcx_arc *arc,
+struct mcx_edge *mcx_arc_edge_for(struct mcx_records *records, struct mcx_arc *arc,
                                   const struct mcx_call *call)
 {
-    struct mcx_link *link = arc->recent;
-    if (link && (link->base != call->base || link->caller != call->caller))
-        link = mcx_table_find_if(records->links.table, MCX_KEY(arc, call->base), has_caller,
+    struct mcx_edge *edge = arc->recent;
+    if (edge && (edge->base != call->base || edge->caller != call->caller))
+        edge = mcx_table_find_if(records->edges.table, MCX_KEY(arc, call->base), has_caller,
                                  call->caller);
-    if (!link) {
+    if (!edge) {
         struct mcx_path *path = mcx_path_to(records, call->caller, call->site->function);
-        link = path ? new_link(records, (uintptr_t)arc, call, MCX_LINK_PG) : NULL;
-        if (!link)
+        edge = path ? new_edge(records, (uintptr_t)arc, call, MCX_EDGE_PG) : NULL;
+        if (!edge)
             return NULL;
-        link->arc = arc;
-        publish(records, &records->links.table, link, path);
+        edge->arc = arc;
+        publish(records, &records->edges.table, edge, path);
     }
-    link->timed_path = call->timed_path;
-    MCX_STORE(arc->recent, link);
-    return link;
+    edge->timed_path = call->timed_path;
+    MCX_STORE(arc->recent, edge);
+    return edge;
 }
 
-void mcx_arc_attribute(struct mcx_arc *arc, struct mcx_link *link)
+void mcx_arc_attribute(struct mcx_arc *arc, struct mcx_edge *edge)
 {
     const uint64_t calls = mcx_excess(mcx_counter_calls(arc->counter), arc->attributed);
     arc->attributed += calls;
     arc->stands_for = (uint16_t)mcx_min(calls, UINT16_MAX);
     // Tail calls are weighed as their jumpers make them: see jumps.h.
     if (!arc->jumps ||
-        mcx_range_holds(link->caller->activity->function->code, mcx_arc_from(arc) - 1, 1))
-        mcx_arch_add(&link->counted, calls);
+        mcx_range_holds(edge->caller->stats->function->code, mcx_arc_from(arc) - 1, 1))
+        mcx_arch_add(&edge->counted, calls);
 }
 
-struct mcx_link *mcx_instrumented_link_new(struct mcx_records *records, uintptr_t pc,
+struct mcx_edge *mcx_instrumented_edge_new(struct mcx_records *records, uintptr_t pc,
                                            const struct mcx_call *call)
 {
     struct mcx_path *path = mcx_path_to(records, call->caller, call->site->function);
-    struct mcx_link *link = path ? new_link(records, pc, call, MCX_LINK_INSTRUMENTED) : NULL;
-    if (!link || !mcx_module_watch(call->site->module, &link->key, pc))
+    struct mcx_edge *edge = path ? new_edge(records, pc, call, MCX_EDGE_INSTRUMENTED) : NULL;
+    if (!edge || !mcx_module_watch(call->site->module, &edge->key, pc))
         return NULL;
-    link->site = call->site;
-    link->rule = call->site->rule;
-    link->own_frame = true;
-    publish(records, &records->instrumented_links, link, path);
-    return link;
+    edge->site = call->site;
+    edge->rule = call->site->rule;
+    edge->own_frame = true;
+    publish(records, &records->instrumented_edges, edge, path);
+    return edge;
 }
 
 void mcx_hints_provide(struct mcx_records *records)
@@ -123,30 +123,30 @@ void mcx_hints_provide(struct mcx_records *records)
         records->hints = mcx_arena_take_array(&records->arena, MCX_HINTS, sizeof(void *));
 }
 
-void mcx_link_note_counting(const struct mcx_link *link)
+void mcx_edge_note_counting(const struct mcx_edge *edge)
 {
-    struct mcx_activity *activity = link->path->activity;
+    struct mcx_stats *stats = edge->path->stats;
     // Such a function's time is its caller's.
-    if (activity->function->untimed)
+    if (stats->function->untimed)
         return;
-    activity->counted = activity->being_counted = true;
-    link->caller->activity->shared = link->timed_path->activity->shared = true;
+    stats->counted = stats->being_counted = true;
+    edge->caller->stats->shared = edge->timed_path->stats->shared = true;
 }
 
-void mcx_link_recall(struct mcx_link *link)
+void mcx_edge_recall(struct mcx_edge *edge)
 {
-    link->calls_to_count = 0;
-    if (link->kind == MCX_LINK_PG)
-        mcx_counter_allow(link->arc->counter, 0, 0);
+    edge->calls_to_count = 0;
+    if (edge->kind == MCX_EDGE_PG)
+        mcx_counter_allow(edge->arc->counter, 0, 0);
 }
 
-void mcx_activity_recall(struct mcx_activity *activity)
+void mcx_stats_recall(struct mcx_stats *stats)
 {
-    if (!activity->being_counted)
+    if (!stats->being_counted)
         return;
-    activity->being_counted = false;
-    for (struct mcx_link *link = activity->newest_link; link; link = link->sibling)
-        mcx_link_recall(link);
+    stats->being_counted = false;
+    for (struct mcx_edge *edge = stats->newest_edge; edge; edge = edge->sibling)
+        mcx_edge_recall(edge);
 }
 
 uint64_t mcx_calls_made(const struct mcx_records *records)
@@ -154,8 +154,8 @@ uint64_t mcx_calls_made(const struct mcx_records *records)
     uint64_t calls = 0;
     MCX_EACH_IN (mcx_arc, arc, records->arcs)
         calls += arc->counter ? mcx_counter_calls(arc->counter) : 0;
-    MCX_EACH_IN (mcx_link, link, records->links.pool)
-        calls += link->timed + (link->kind == MCX_LINK_PG ? 0 : link->counted);
+    MCX_EACH_IN (mcx_edge, edge, records->edges.pool)
+        calls += edge->timed + (edge->kind == MCX_EDGE_PG ? 0 : edge->counted);
     return calls;
 }
 
@@ -164,10 +164,10 @@ bool mcx_add_early_calls(struct mcx_records *records, struct mcx_path *caller,
 {
     const struct mcx_call call = {NULL, NULL, caller, records->root};
     struct mcx_path *path = mcx_path_to(records, caller, function);
-    struct mcx_link *link = path ? new_link(records, 0, &call, MCX_LINK_EARLY) : NULL;
-    if (!link)
+    struct mcx_edge *edge = path ? new_edge(records, 0, &call, MCX_EDGE_EARLY) : NULL;
+    if (!edge)
         return false;
-    link->timed = calls;
-    publish(records, NULL, link, path);
+    edge->timed = calls;
+    publish(records, NULL, edge, path);
     return true;
 }

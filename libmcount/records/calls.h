@@ -1,4 +1,4 @@
-// Arcs, and the links by which calls lead from one path to the next. Usable from hooks. Each
+// Arcs, and the edges by which calls lead from one path to the next. Usable from hooks. Each
 // function that makes a record returns NULL if memory ran out.
 #ifndef MCX_CALLS_H
 #define MCX_CALLS_H
@@ -25,35 +25,35 @@ static inline uintptr_t mcx_arc_from(const struct mcx_arc *arc)
     return arc->counter->key.second;
 }
 
-// The link that the fast path would take from this top frame's path, or NULL.
-struct mcx_link *mcx_arc_link_from(const struct mcx_records *records, const struct mcx_arc *arc,
+// The edge that the fast path would take from this top frame's path, or NULL.
+struct mcx_edge *mcx_arc_edge_from(const struct mcx_records *records, const struct mcx_arc *arc,
                                    const struct mcx_path *base);
 
-// The call's own link, which the fast path takes from now on.
-struct mcx_link *mcx_arc_link_for(struct mcx_records *records, struct mcx_arc *arc,
+// The call's own edge, which the fast path takes from now on.
+struct mcx_edge *mcx_arc_edge_for(struct mcx_records *records, struct mcx_arc *arc,
                                   const struct mcx_call *call);
 
-// Takes the arc's calls that have been counted since the last time to have gone by this link.
-void mcx_arc_attribute(struct mcx_arc *arc, struct mcx_link *link);
+// Takes the arc's calls that have been counted since the last time to have gone by this edge.
+void mcx_arc_attribute(struct mcx_arc *arc, struct mcx_edge *edge);
 
-MCX_INLINE struct mcx_link *mcx_instrumented_link(const struct mcx_table *table, uintptr_t pc,
+MCX_INLINE struct mcx_edge *mcx_instrumented_edge(const struct mcx_table *table, uintptr_t pc,
                                                   const struct mcx_path *base)
 {
     return mcx_table_find(table, MCX_KEY(pc, base));
 }
 
-struct mcx_link *mcx_instrumented_link_new(struct mcx_records *records, uintptr_t pc,
+struct mcx_edge *mcx_instrumented_edge_new(struct mcx_records *records, uintptr_t pc,
                                            const struct mcx_call *call);
 
 // If memory runs out, the thread goes without.
 void mcx_hints_provide(struct mcx_records *records);
 
-// Notes that calls by this link go untimed, so that samples must divide its caller's time.
-void mcx_link_note_counting(const struct mcx_link *link);
+// Notes that calls by this edge go untimed, so that samples must divide its caller's time.
+void mcx_edge_note_counting(const struct mcx_edge *edge);
 
-// These bring the next call by a link, or by any of a function's links, to a slow path.
-void mcx_link_recall(struct mcx_link *link);
-void mcx_activity_recall(struct mcx_activity *activity);
+// These bring the next call by an edge, or by any of a function's edges, to a slow path.
+void mcx_edge_recall(struct mcx_edge *edge);
+void mcx_stats_recall(struct mcx_stats *stats);
 
 // All of the thread's calls so far.
 uint64_t mcx_calls_made(const struct mcx_records *records);

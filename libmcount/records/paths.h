@@ -1,4 +1,5 @@
-// A thread's tree of call paths, and its activities. Usable from hooks and signal handlers.
+// A thread's tree of call paths, and its function statistics. Usable from hooks and signal
+// handlers.
 #ifndef MCX_PATHS_H
 #define MCX_PATHS_H
 
@@ -8,17 +9,17 @@
 enum { MCX_MOST_PATHS = 200000, MCX_DEEPEST_PATH = 1000 };
 
 // NULL if the thread has not met the function.
-struct mcx_activity *mcx_activity_of(const struct mcx_records *records,
-                                     const struct mcx_function *function);
+struct mcx_stats *mcx_stats_of(const struct mcx_records *records,
+                               const struct mcx_function *function);
 
 // The same, made if need be. NULL if memory ran out.
-struct mcx_activity *mcx_activity_for(struct mcx_records *records, struct mcx_function *function);
+struct mcx_stats *mcx_stats_for(struct mcx_records *records, struct mcx_function *function);
 
 // Where a call to `function` leads from `parent`. NULL if memory ran out.
 struct mcx_path *mcx_path_to(struct mcx_records *records, struct mcx_path *parent,
                              struct mcx_function *function);
 
 // The ticks of all the function's paths.
-uint64_t mcx_activity_ticks(const struct mcx_records *records, const struct mcx_activity *activity);
+uint64_t mcx_stats_ticks(const struct mcx_records *records, const struct mcx_stats *stats);
 
 #endif

@@ -7,7 +7,7 @@ bool mcx_records_create(struct mcx_records *records, struct mcx_arena arena)
 {
     static struct mcx_function no_function;
     records->arena = arena;
-    records->links.table = records->instrumented_links = records->activities.table =
+    records->edges.table = records->instrumented_edges = records->stats.table =
         records->paths.table = records->samples.table = records->regions.table =
             records->buckets.table = records->waits.table = MCX_NO_TABLE;
     records->counters = MCX_NO_COUNTERS;
@@ -15,7 +15,7 @@ bool mcx_records_create(struct mcx_records *records, struct mcx_arena arena)
     mcx_records_adopt(records);
     records->root = MCX_ADD(records->paths.pool, &records->arena, mcx_path, NULL);
     if (records->root)
-        records->root->activity = &records->nobody;
+        records->root->stats = &records->nobody;
     return records->root;
 }
 
@@ -32,8 +32,8 @@ bool mcx_records_are_own(const struct mcx_records *records)
 
 void mcx_records_drop_indexes(struct mcx_records *records)
 {
-    mcx_table_drop(&records->links.table);
-    mcx_table_drop(&records->instrumented_links);
+    mcx_table_drop(&records->edges.table);
+    mcx_table_drop(&records->instrumented_edges);
 }
 
 static uint64_t hash_of(const struct mcx_set *set, size_t size)
@@ -48,8 +48,8 @@ static uint64_t hash_of(const struct mcx_set *set, size_t size)
 
 uint64_t mcx_records_fingerprint(const struct mcx_records *records)
 {
-    return hash_of(&records->links, sizeof(struct mcx_link)) +
-           hash_of(&records->activities, sizeof(struct mcx_activity)) +
+    return hash_of(&records->edges, sizeof(struct mcx_edge)) +
+           hash_of(&records->stats, sizeof(struct mcx_stats)) +
            hash_of(&records->paths, sizeof(struct mcx_path)) +
            hash_of(&records->samples, sizeof(struct mcx_sample)) +
            hash_of(&records->buckets, sizeof(struct mcx_bucket)) +

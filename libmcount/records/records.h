@@ -11,7 +11,7 @@
 #include "libmcount/base/check.h"
 #include "libmcount/base/pool.h"
 #include "libmcount/base/table.h"
-#include "libmcount/code/stubs.h"
+#include "libmcount/code/trampolines.h"
 #include "libmcount/records/counter_table.h"
 
 // A record's key, under two names of its own.
@@ -30,7 +30,7 @@
 enum { MCX_QUICK_BUCKETS = 64, MCX_FIRST_QUICK_BUCKET = 4, MCX_LONGEST_QUICK = (1 << 17) - 1 };
 
 // What the thread has seen of one function.
-struct mcx_activity {
+struct mcx_stats {
     MCX_KEYED(struct mcx_function *function, // last
               uintptr_t instrumented);       // its address under -finstrument-functions, else 0
     uint64_t notable;                        // a call this long ends on the slow path
@@ -42,10 +42,10 @@ struct mcx_activity {
     uint64_t longest;    // ticks
     uint32_t least_slow; // see track/timeline.c
     uint32_t first_path, newest_path, path_count;
-    struct mcx_link *newest_link;
+    struct mcx_edge *newest_edge;
     bool entered;        // through a hook in this thread, and not only found on its stack
     bool counted;        // some of its calls were not timed
-    bool being_counted;  // some of its arcs or links may still be counting
+    bool being_counted;  // some of its arcs or edges may still be counting
     bool shared;         // calls that were not timed have run in its ticks
     bool starts_regions; // so it stays timed, which spares each of them a walk
 
@@ -57,32 +57,32 @@ struct mcx_activity {
 
 // A call path: a node of the thread's tree. The root is number 0.
 struct mcx_path {
-    MCX_KEYED(struct mcx_activity *activity, // last
-              struct mcx_path *parent);      // NULL if the path was cut short, or is the root
-    uint64_t ticks;                          // while its frame was the innermost timed one
+    MCX_KEYED(struct mcx_stats *stats,  // last
+              struct mcx_path *parent); // NULL if the path was cut short, or is the root
+    uint64_t ticks;                     // while its frame was the innermost timed one
     uint64_t number : 26;
     uint64_t sibling : 26;  // the next older path to the same function, or 0
     uint64_t distinct : 11; // how many different functions are on the path
 } MCX_ALIGNED;
 
-// In place of a stub, where none can be had.
-#define MCX_NO_STUB UINT32_MAX
+// In place of a trampoline, where none can be had.
+#define MCX_NO_TRAMPOLINE UINT32_MAX
 
 // Calls from one return address to one -pg site.
 struct mcx_arc {
-    struct mcx_link *recent; // the last that a call was seen to take, or NULL
-    mcx_short_stub stub;     // 0 until a call is timed
-    bool quick;              // the fast path may time its calls
-    uint16_t stands_for;     // the counted calls that its latest timed one was taken to be like
+    struct mcx_edge *recent;         // the last that a call was seen to take, or NULL
+    mcx_short_trampoline trampoline; // 0 until a call is timed
+    bool quick;                      // the fast path may time its calls
+    uint16_t stands_for; // the counted calls that its latest timed one was taken to be like
     uint32_t number;
     uint32_t sampled_at;         // its counted calls, when a sample last found one running
     struct mcx_counter *counter; // of the calls that were not timed; last
-    uint64_t attributed;         // how many of those have been given to links
-    struct mcx_link *jumps;      // its links that are tail calls
+    uint64_t attributed;         // how many of those have been given to edges
+    struct mcx_edge *jumps;      // its edges that are tail calls
 } MCX_ALIGNED;
 
 // An edge of the tree: where an arc, or an instrumented site, leads from one caller's path.
-struct mcx_link {
+struct mcx_edge {
     // The arc or the site's address; and the top frame's path, or NULL if the caller is a guess.
     MCX_KEYED(uintptr_t origin, const struct mcx_path *base);
     struct mcx_path *path; // last
@@ -90,11 +90,11 @@ struct mcx_link {
     uint64_t counted;        // exact for an instrumented site, else a weight for the arc's count
     struct mcx_path *caller; // the path of the nearest profiled one
     struct mcx_path *timed_path; // whose ticks the call was last seen to run in
-    struct mcx_link *sibling;    // the next older one to the same function
+    struct mcx_edge *sibling;    // the next older one to the same function
     union {
         struct { // under -pg
             struct mcx_arc *arc;
-            struct mcx_link *older_jump;
+            struct mcx_edge *older_jump;
         };
         struct { // for an instrumented site
             const struct mcx_site *site;
@@ -107,7 +107,7 @@ struct mcx_link {
     uint8_t kind;
 } MCX_ALIGNED;
 
-enum mcx_link_kind { MCX_LINK_EARLY, MCX_LINK_PG, MCX_LINK_INSTRUMENTED };
+enum mcx_edge_kind { MCX_EDGE_EARLY, MCX_EDGE_PG, MCX_EDGE_INSTRUMENTED };
 
 // An address that stays meaningful after its module is unloaded.
 struct mcx_place {
@@ -134,7 +134,7 @@ struct mcx_sample {
 
 // Timed calls of one function that took about as long.
 struct mcx_bucket {
-    MCX_KEYED(struct mcx_activity *activity, // last
+    MCX_KEYED(struct mcx_stats *stats, // last
               uintptr_t number);
     uint64_t count;
 } MCX_ALIGNED;
@@ -181,12 +181,12 @@ struct mcx_set {
 };
 
 struct mcx_records {
-    struct mcx_set links; // the table has those under -pg
-    struct mcx_table *instrumented_links;
-    struct mcx_link **hints; // those lately taken, for a port's own hooks; NULL until there is one
+    struct mcx_set edges; // the table has those under -pg
+    struct mcx_table *instrumented_edges;
+    struct mcx_edge **hints; // those lately taken, for a port's own hooks; NULL until there is one
     struct mcx_counter_table *counters;
     struct mcx_pool arcs;
-    struct mcx_set activities;
+    struct mcx_set stats;
     struct mcx_set paths;
     struct mcx_set samples;
     struct mcx_set regions;
@@ -194,9 +194,9 @@ struct mcx_records {
     struct mcx_set waits;
     bool being_sampled;
 
-    struct mcx_path *latest; // of the call that last got a link
+    struct mcx_path *latest; // of the call that last got an edge
     struct mcx_path *root;   // time under no profiled function
-    struct mcx_activity nobody;
+    struct mcx_stats nobody;
     struct mcx_arena arena;
     uintptr_t owner; // for checks
 };

@@ -48,7 +48,7 @@ struct mcx_parallel *mcx_parallel_for(struct mcx_records *records, struct mcx_se
     parallel->level = wanted->level;
     parallel->module = module;
     parallel->barrier = barrier;
-    wanted->path->activity->starts_regions = true;
+    wanted->path->stats->starts_regions = true;
     mcx_table_add(set->table, &parallel->key);
     return parallel;
 }
@@ -64,7 +64,7 @@ static struct mcx_path *copy_of(struct mcx_records *records, const struct mcx_pa
         const struct mcx_path *at = path;
         for (size_t i = 0; i < depth; i++)
             at = at->parent;
-        copy = mcx_path_to(records, copy, at->activity->function);
+        copy = mcx_path_to(records, copy, at->stats->function);
     }
     return copy;
 }

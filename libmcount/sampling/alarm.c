@@ -57,7 +57,7 @@ void mcx_alarm_cancel(void)
 void mcx_alarm_close(void)
 {
     if (own.timer)
-        mcx_signal_timer_stop(own.timer - 1);
+        mcx_signal_source_delete(own.timer - 1);
     mcx_alarm_forget();
 }
 

@@ -19,7 +19,7 @@ static uint64_t user_ns(const struct mcx_thread *thread)
     return mcx_sys_clock(mcx_thread_clock(thread->identity.tid, MCX_USER_CODE));
 }
 
-// Each tick in user code sends a timer's signal, but events may simply be few.
+// Each clock interrupt in user code sends a sample, but events may simply be few.
 static uint64_t silence_ns(const struct mcx_thread *thread, uint64_t now)
 {
     const uint64_t silence = mcx_excess(now, thread->sampler.user_ns);
@@ -54,18 +54,19 @@ static uint64_t spent_since_last(struct mcx_thread *thread)
 
 static bool start_timer(struct mcx_sampler *sampler)
 {
-    // Due at once, so that a thread that lives less than a tick has its fair chance of a sample.
-    sampler->timer = mcx_signal_timer_start(sampler->user_code_only ? MCX_USER_CODE : MCX_ALL_CODE,
-                                            1, MCX_SAMPLE_PERIOD_NS);
+    // Due at once, so that a thread that ends before a clock interrupt has its fair chance of a
+    // sample.
+    sampler->timer = mcx_cpu_timer_start(sampler->user_code_only ? MCX_USER_CODE : MCX_ALL_CODE, 1,
+                                         MCX_SAMPLE_PERIOD_NS);
     return sampler->timer >= 0;
 }
 
-// A timer on the time in user code never falls due inside a system call.
+// A CPU timer on the time in user code never falls due inside a system call.
 static void keep_out_of_kernel(struct mcx_sampler *sampler)
 {
     const int old = sampler->timer;
     sampler->user_code_only = true;
-    mcx_signal_timer_stop(old);
+    mcx_signal_source_delete(old);
     start_timer(sampler);
     mcx_lose(MCX_LOSS_USER_SAMPLES);
 }
@@ -103,7 +104,7 @@ void mcx_sampler_stop(struct mcx_thread *thread)
     if (mcx_counting_events())
         mcx_events_stop(thread);
     else
-        mcx_signal_timer_stop(sampler->timer);
+        mcx_signal_source_delete(sampler->timer);
 }
 
 static void refuse(struct mcx_thread *thread, enum mcx_loss_kind cause)

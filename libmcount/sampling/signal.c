@@ -7,8 +7,8 @@
 #include "libmcount/base/tuning.h"
 
 // glibc installs its own handler when the first thread is made, wherever that happens, and no hook
-// need ever run again. So until then a second timer looks in, with glibc's other reserved signal.
-// glibc takes that one when a thread is first cancelled, and is left to.
+// need ever run again. So until then a second CPU timer looks in, with glibc's other reserved
+// signal. glibc takes that one when a thread is first cancelled, and is left to.
 enum { WATCH_SIGNAL = 32 };
 
 enum { HAS_RESTORER = 0x04000000 };
@@ -52,7 +52,7 @@ static int kernel_version(void)
                  mcx_decimal(names.release + mcx_span(names.release, '.') + 1));
 }
 
-// Such a CPU adds up the time in user code as it enters the kernel, and not at a tick in user code.
+// Such a CPU adds up the time in user code as it enters the kernel, and not at a clock interrupt.
 static bool has_tickless_cpus(void)
 {
     char list[2];
@@ -88,11 +88,11 @@ static int start_timer(int signal, enum mcx_code code, long first_ns, long perio
         return -1;
     if (MCX_SYS(timer_settime, timer, 0, schedule, NULL) == 0)
         return timer;
-    mcx_signal_timer_stop(timer);
+    mcx_signal_source_delete(timer);
     return -1;
 }
 
-int mcx_signal_timer_start(enum mcx_code code, long first_ns, long period_ns)
+int mcx_cpu_timer_start(enum mcx_code code, long first_ns, long period_ns)
 {
     return start_timer(MCX_SAMPLE_SIGNAL, code, first_ns, period_ns);
 }
@@ -106,7 +106,7 @@ int mcx_signal_alarm_create(mcx_signal_receiver *receiver)
     return MCX_SYS(timer_create, CLOCK_MONOTONIC, &notification, &timer) == 0 ? timer : -1;
 }
 
-void mcx_signal_timer_stop(int timer)
+void mcx_signal_source_delete(int timer)
 {
     MCX_SYS(timer_delete, timer);
 }
@@ -178,7 +178,7 @@ static bool take(void)
 void mcx_signal_leave_thread(void)
 {
     if (watch.tid && MCX_SWAP_IF(watch.tid, mcx_tid(), 0))
-        mcx_signal_timer_stop(watch.timer);
+        mcx_signal_source_delete(watch.timer);
 }
 
 static void on_watch(int signal, siginfo_t *info, void *context)

@@ -18,8 +18,8 @@ void mcx_signal_listen(mcx_signal_receiver *receiver);
 // False in the portable back end, and where any CPU timer could interrupt a system call.
 bool mcx_signal_is_safe(void);
 
-// Whether the kernel holds a timer's signal back until a system call ends. If not, only a timer on
-// the time in user code is safe.
+// Whether the kernel holds a CPU timer's signal back until a system call ends. If not, only a timer
+// on the time in user code is safe.
 bool mcx_signal_waits_for_user_code(void);
 
 // Installs the handler, and keeps it installed. The calling thread must have an alternate stack
@@ -36,11 +36,11 @@ bool mcx_signal_is_ours(void);
 void mcx_signal_forked(void);
 
 // Has the calling thread sent the signal after `first_ns` of its CPU time, and then every
-// `period_ns`. Returns the timer, or -1.
-int mcx_signal_timer_start(enum mcx_code code, long first_ns, long period_ns);
-void mcx_signal_timer_stop(int timer);
+// `period_ns`. Returns the CPU timer, or -1.
+int mcx_cpu_timer_start(enum mcx_code code, long first_ns, long period_ns);
+void mcx_signal_source_delete(int timer);
 
-// A timer on the monotonic clock that is not set yet, and whose signal goes to `receiver`. Or -1.
+// An alarm on the monotonic clock that is not set yet, and whose signal goes to `receiver`. Or -1.
 int mcx_signal_alarm_create(mcx_signal_receiver *receiver);
 
 // What the program's handlers for signals from outside do to a system call that they interrupt.

@@ -40,7 +40,7 @@ static bool should_be_timed(const struct round *round, const struct mcx_path *pa
 {
     const uint32_t since = (uint32_t)calls - *seen;
     *seen = (uint32_t)calls;
-    return mcx_budget_note_running(path->activity->function, since, round->step);
+    return mcx_budget_note_running(path->stats->function, since, round->step);
 }
 
 // Instrumented calls have frames even when they are only counted.
@@ -53,23 +53,24 @@ static void follow_frames(struct round *round, const struct mcx_frame *frame)
         frames[count++] = frame;
     while (count > 0) {
         frame = frames[--count];
-        struct mcx_link *link =
-            mcx_instrumented_link(round->thread->records.instrumented_links,
+        struct mcx_edge *edge =
+            mcx_instrumented_edge(round->thread->records.instrumented_edges,
                                   frame->site->entry.key.first, frame->caller->path);
-        if (!link || mcx_frame_is_unhooked(frame))
+        if (!edge || mcx_frame_is_unhooked(frame))
             continue;
-        follow(round, link, link->counted, frame->path);
-        if (should_be_timed(round, frame->path, &link->sampled_at, link->counted))
-            mcx_link_recall(link);
+        follow(round, edge, edge->counted, frame->path);
+        if (should_be_timed(round, frame->path, &edge->sampled_at, edge->counted))
+            mcx_edge_recall(edge);
     }
 }
 
-static void follow_trace(struct round *round, const struct mcx_trace *trace, struct mcx_path *path)
+static void follow_backtrace(struct round *round, const struct mcx_backtrace *backtrace,
+                             struct mcx_path *path)
 {
     struct mcx_records *records = &round->thread->records;
-    for (unsigned i = trace->count; i > 0 && path; i--) {
-        struct mcx_function *function = trace->functions[i - 1];
-        struct mcx_arc *arc = mcx_arc_of(records, function, trace->return_addresses[i - 1]);
+    for (unsigned i = backtrace->count; i > 0 && path; i--) {
+        struct mcx_function *function = backtrace->functions[i - 1];
+        struct mcx_arc *arc = mcx_arc_of(records, function, backtrace->return_addresses[i - 1]);
         path = mcx_path_to(records, path, function);
         const uint64_t calls = arc ? mcx_counter_calls(arc->counter) : 0;
         if (!path || !calls || function->unhooked)
@@ -80,7 +81,7 @@ static void follow_trace(struct round *round, const struct mcx_trace *trace, str
     }
 }
 
-void mcx_stalls_note(struct mcx_thread *thread, const struct mcx_trace *trace,
+void mcx_stalls_note(struct mcx_thread *thread, const struct mcx_backtrace *backtrace,
                      const struct mcx_frame *frame)
 {
     struct mcx_stalls *stalls = MCX_OWN(thread, stalls);
@@ -89,7 +90,7 @@ void mcx_stalls_note(struct mcx_thread *thread, const struct mcx_trace *trace,
                                   mcx_ticks_from_ns(MCX_SHORTEST_STALL_NS))};
     stalls->last_sample = thread->clock.last;
     follow_frames(&round, frame);
-    follow_trace(&round, trace, frame->path);
+    follow_backtrace(&round, backtrace, frame->path);
     for (; round.next < round.end; round.next++)
         round.next->counter = NULL;
 }

@@ -4,10 +4,10 @@
 #ifndef MCX_STALLS_H
 #define MCX_STALLS_H
 
-#include "libmcount/track/trace.h"
+#include "libmcount/track/unwind.h"
 
-// The trace needs its return addresses, and leads on from `frame`.
-void mcx_stalls_note(struct mcx_thread *thread, const struct mcx_trace *trace,
+// The backtrace needs its return addresses, and leads on from `frame`.
+void mcx_stalls_note(struct mcx_thread *thread, const struct mcx_backtrace *backtrace,
                      const struct mcx_frame *frame);
 
 #endif

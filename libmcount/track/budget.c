@@ -52,11 +52,11 @@ static uint64_t shortest_timed(const struct mcx_thread *thread)
 }
 
 // A recursive function's calls overlap, so the time from one to the next may be the shorter.
-static uint64_t mean_call(const struct mcx_thread *thread, const struct mcx_activity *activity)
+static uint64_t mean_call(const struct mcx_thread *thread, const struct mcx_stats *stats)
 {
-    const uint64_t period = mcx_excess(thread->clock.last, activity->reviewed_at) /
-                            mcx_max(mcx_max(activity->review_calls, activity->ended), 1);
-    return activity->ended ? mcx_min(period, activity->elapsed / activity->ended) : period;
+    const uint64_t period = mcx_excess(thread->clock.last, stats->reviewed_at) /
+                            mcx_max(mcx_max(stats->review_calls, stats->ended), 1);
+    return stats->ended ? mcx_min(period, stats->elapsed / stats->ended) : period;
 }
 
 // A function's first call may be its only one, and long. So a few are tried at any balance.
@@ -72,30 +72,27 @@ static bool take_trial(struct mcx_thread *thread)
     return true;
 }
 
-static enum mcx_treatment next_treatment(struct mcx_thread *thread,
-                                         const struct mcx_activity *activity, uint64_t calls)
+static enum mcx_treatment next_treatment(struct mcx_thread *thread, const struct mcx_stats *stats,
+                                         uint64_t calls)
 {
-    const enum mcx_treatment treatment = activity->function->treatment;
-    const uint64_t mean = mean_call(thread, activity),
-                   long_call = mcx_ticks_from_ns(MCX_LONG_CALL_NS);
+    const enum mcx_treatment treatment = stats->function->treatment;
+    const uint64_t mean = mean_call(thread, stats), long_call = mcx_ticks_from_ns(MCX_LONG_CALL_NS);
     if (treatment == MCX_UNTRIED)
         return has_spent_under(thread, 4) || (mcx_options->light && calls >= MCX_HOT_CALLS) ||
-                       (!calls && !activity->newest_link && take_trial(thread))
+                       (!calls && !stats->newest_edge && take_trial(thread))
                    ? MCX_TIMED
                    : MCX_UNTRIED;
     if (treatment == MCX_COUNTED)
-        return activity->ended && mean >= long_call ? MCX_TIMED_AGAIN : MCX_COUNTED;
+        return stats->ended && mean >= long_call ? MCX_TIMED_AGAIN : MCX_COUNTED;
     const bool is_short =
         mean < shortest_timed(thread) || (treatment == MCX_TIMED_AGAIN && mean < long_call / 2);
-    return activity->review_calls && is_short && !activity->starts_regions ? MCX_COUNTED
-                                                                           : treatment;
+    return stats->review_calls && is_short && !stats->starts_regions ? MCX_COUNTED : treatment;
 }
 
-static void note_mean_cost(const struct mcx_records *records, const struct mcx_activity *activity)
+static void note_mean_cost(const struct mcx_records *records, const struct mcx_stats *stats)
 {
-    const uint64_t mean =
-        mcx_scale(mcx_activity_ticks(records, activity), MCX_COST_UNIT, activity->timed);
-    activity->function->mean_cost = (uint32_t)mcx_min(mean, UINT32_MAX);
+    const uint64_t mean = mcx_scale(mcx_stats_ticks(records, stats), MCX_COST_UNIT, stats->timed);
+    stats->function->mean_cost = (uint32_t)mcx_min(mean, UINT32_MAX);
 }
 
 static bool must_be_timed(const struct mcx_function *function)
@@ -103,62 +100,61 @@ static bool must_be_timed(const struct mcx_function *function)
     return !MCX_ARCH_HAS_PG || mcx_options->exact || !function->unwindable;
 }
 
-static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_activity *activity,
-                                uint64_t calls)
+static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_stats *stats, uint64_t calls)
 {
-    struct mcx_function *function = activity->function;
+    struct mcx_function *function = stats->function;
     const uint64_t cost = mcx_costs(function->instrumented)->timed;
-    const uint64_t timed = mcx_max(activity->review_calls, activity->ended);
+    const uint64_t timed = mcx_max(stats->review_calls, stats->ended);
     mcx_budget_spend(thread, mcx_min(timed, MCX_MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
-    activity->timed += activity->ended;
+    stats->timed += stats->ended;
 
     const enum mcx_treatment before = function->treatment;
     const enum mcx_treatment after =
-        must_be_timed(function) ? MCX_TIMED : next_treatment(thread, activity, calls);
+        must_be_timed(function) ? MCX_TIMED : next_treatment(thread, stats, calls);
     if (after != before)
         function->treatment = (uint8_t)after;
     if (after == MCX_COUNTED && !function->mean_cost)
-        note_mean_cost(&thread->records, activity);
+        note_mean_cost(&thread->records, stats);
     // Its other callers follow once its calls have proved long.
-    if (mcx_is_timed(function) && activity->review_calls &&
-        mean_call(thread, activity) >= mcx_ticks_from_ns(MCX_LONG_CALL_NS))
-        mcx_activity_recall(activity);
+    if (mcx_is_timed(function) && stats->review_calls &&
+        mean_call(thread, stats) >= mcx_ticks_from_ns(MCX_LONG_CALL_NS))
+        mcx_stats_recall(stats);
 
-    activity->review_calls = mcx_is_timed(function)
-                                 ? (uint32_t)mcx_min(mcx_max(2 * (uint64_t)activity->review_calls,
-                                                             MCX_FIRST_REVIEW_CALLS),
-                                                     MCX_MOST_REVIEW_CALLS)
-                                 : 0;
-    activity->calls_to_review = (int32_t)activity->review_calls;
-    activity->reviewed_at = thread->clock.last;
-    activity->elapsed = activity->ended = 0;
+    stats->review_calls =
+        mcx_is_timed(function)
+            ? (uint32_t)mcx_min(mcx_max(2 * (uint64_t)stats->review_calls, MCX_FIRST_REVIEW_CALLS),
+                                MCX_MOST_REVIEW_CALLS)
+            : 0;
+    stats->calls_to_review = (int32_t)stats->review_calls;
+    stats->reviewed_at = thread->clock.last;
+    stats->elapsed = stats->ended = 0;
 }
 
-enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_activity *activity,
+enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_stats *stats,
                                   uint64_t calls)
 {
-    const struct mcx_function *function = activity->function;
-    activity->entered = true;
-    if (activity->calls_to_review <= 0 || !mcx_is_timed(function))
-        review(thread, activity, calls);
+    const struct mcx_function *function = stats->function;
+    stats->entered = true;
+    if (stats->calls_to_review <= 0 || !mcx_is_timed(function))
+        review(thread, stats, calls);
     if (mcx_is_timed(function) && !function->untimed) {
-        activity->calls_to_review--;
+        stats->calls_to_review--;
         return MCX_TIME;
     }
     if (!function->untimed && mcx_waiting_is_inquiring(thread)) {
-        activity->calls_to_review = MCX_MOST_REVIEW_CALLS;
+        stats->calls_to_review = MCX_MOST_REVIEW_CALLS;
         return MCX_TIME;
     }
     return mcx_budget_is_ample(thread) ? MCX_SPOT_CHECK : MCX_COUNT;
 }
 
-unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread,
-                                   const struct mcx_activity *activity, uint64_t calls)
+unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct mcx_stats *stats,
+                                   uint64_t calls)
 {
     enum { FEWEST = 8, AMPLE_SHARE = 16, SCARCE_FACTOR = 7 };
     // An untried function's first arc soon comes back, in case its calls are few and long.
-    const bool eager = activity->function->treatment == MCX_UNTRIED &&
-                       (calls > 1 || !activity->newest_link || !activity->newest_link->sibling);
+    const bool eager = stats->function->treatment == MCX_UNTRIED &&
+                       (calls > 1 || !stats->newest_edge || !stats->newest_edge->sibling);
     const uint64_t scarce = mcx_max(calls * SCARCE_FACTOR, eager ? 0 : MCX_HOT_CALLS);
     const uint64_t most = mcx_min(
         mcx_budget_is_ample(thread) ? FEWEST + calls / AMPLE_SHARE : scarce, MCX_MOST_CALLS_LEFT);
@@ -175,9 +171,9 @@ bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint
     return true;
 }
 
-bool mcx_budget_is_hot(const struct mcx_activity *activity, uint64_t calls)
+bool mcx_budget_is_hot(const struct mcx_stats *stats, uint64_t calls)
 {
-    const struct mcx_function *function = activity->function;
-    return function->treatment == MCX_COUNTED && activity->timed + calls >= MCX_HOT_CALLS &&
+    const struct mcx_function *function = stats->function;
+    return function->treatment == MCX_COUNTED && stats->timed + calls >= MCX_HOT_CALLS &&
            function->mean_cost < mcx_ticks_from_ns(MCX_TINY_CALL_NS) * MCX_COST_UNIT;
 }

@@ -1,6 +1,6 @@
 // Decides which calls are timed. Every call is counted, but timing and the hooks' slow paths are
-// paid for from a balance, which starts at about 1 ms and gains 1.5% of the thread's time. The lower
-// it is, the longer a function's calls must be to stay timed. Usable from hooks and signal
+// paid for from a balance, which starts at about 1 ms and gains 1.5% of the thread's time. The
+// lower it is, the longer a function's calls must be to stay timed. Usable from hooks and signal
 // handlers.
 #ifndef MCX_BUDGET_H
 #define MCX_BUDGET_H
@@ -14,12 +14,12 @@ enum mcx_choice {
 };
 
 // For a call that has come to a slow path, after `calls` counted ones from the same place.
-enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_activity *activity,
+enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_stats *stats,
                                   uint64_t calls);
 
 // How many more from that place are just to be counted, unless the choice was to time them.
-unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread,
-                                   const struct mcx_activity *activity, uint64_t calls);
+unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct mcx_stats *stats,
+                                   uint64_t calls);
 
 // Whether there is enough to spare for work that only adds detail.
 bool mcx_budget_is_ample(const struct mcx_thread *thread);
@@ -31,8 +31,9 @@ void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks);
 // whether that is few enough for the next to be timed.
 bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint64_t ticks);
 
-// Whether the function is counted, and its calls are so many and short that its hook is worth removing.
-bool mcx_budget_is_hot(const struct mcx_activity *activity, uint64_t calls);
+// Whether the function is counted, and its calls are so many and short that its hook is worth
+// removing.
+bool mcx_budget_is_hot(const struct mcx_stats *stats, uint64_t calls);
 
 static inline bool mcx_is_timed(const struct mcx_function *function)
 {

@@ -36,7 +36,7 @@ static struct mcx_path *copy_path(struct mcx_records *records, const struct mcx_
         scratch[count++] = path;
     struct mcx_path *copy = path == known ? known_copy : records->root;
     while (copy && count > 0)
-        copy = mcx_path_to(records, copy, scratch[--count]->activity->function);
+        copy = mcx_path_to(records, copy, scratch[--count]->stats->function);
     return copy;
 }
 

@@ -1,7 +1,7 @@
 #include "libmcount/track/extremes.h"
 
 #include "gmon/profile.h"
-#include "libmcount/records/spread.h"
+#include "libmcount/records/latency.h"
 #include "libmcount/track/clock.h"
 #include "libmcount/track/timeline.h"
 #include "libmcount/track/waiting.h"
@@ -13,20 +13,20 @@ void mcx_extremes_start_afresh(struct mcx_thread *thread)
     extremes->changes = MCX_LOAD(mcx_recording->changes);
     const uint32_t resets = mcx_recording->resets;
     const bool reset = resets != extremes->resets, paused = mcx_recording->paused;
-    MCX_EACH_IN (mcx_activity, activity, records->activities.pool) {
-        activity->longest = reset ? 0 : activity->longest;
-        activity->notable = mcx_min(activity->notable, activity->longest + 1);
+    MCX_EACH_IN (mcx_stats, stats, records->stats.pool) {
+        stats->longest = reset ? 0 : stats->longest;
+        stats->notable = mcx_min(stats->notable, stats->longest + 1);
     }
     MCX_EACH_IN (mcx_region, region, records->regions.pool) {
         region->shortest = reset ? UINT64_MAX : region->shortest;
         region->longest = reset ? 0 : region->longest;
     }
     if (reset) {
-        mcx_spread_forget(records);
+        mcx_latency_forget(records);
         mcx_timeline_clear(thread);
     } else if (paused || extremes->paused) {
         // The fast paths go on filling those, so during a pause they hold nothing that is wanted.
-        mcx_spread_empty_quick(records, !extremes->paused);
+        mcx_latency_empty_quick(records, !extremes->paused);
     }
     extremes->paused = paused;
     MCX_STORE(extremes->resets, resets);
@@ -36,18 +36,18 @@ void mcx_extremes_start_afresh(struct mcx_thread *thread)
 static void note(struct mcx_thread *thread, const struct mcx_open_call *call, uint64_t end,
                  bool whole)
 {
-    struct mcx_activity *activity = call->path->activity;
+    struct mcx_stats *stats = call->path->stats;
     const uint64_t ticks = mcx_excess(end, mcx_max(call->start, mcx_recording->since));
-    activity->elapsed += mcx_excess(end, call->start);
-    activity->ended++;
-    activity->notable = mcx_min(mcx_max(activity->notable, ticks + 1), mcx_slow_ticks());
+    stats->elapsed += mcx_excess(end, call->start);
+    stats->ended++;
+    stats->notable = mcx_min(mcx_max(stats->notable, ticks + 1), mcx_slow_ticks());
     if (!mcx_recording->paused)
-        activity->longest = mcx_max(activity->longest, ticks);
+        stats->longest = mcx_max(stats->longest, ticks);
     if (whole && call->start >= mcx_recording->since && !mcx_recording->paused)
-        mcx_spread_add(&thread->records, activity, ticks);
+        mcx_latency_add(&thread->records, stats, ticks);
     else if (mcx_recording->paused)
-        mcx_spread_make_room(activity);
-    if (ticks >= activity->notable)
+        mcx_latency_make_room(stats);
+    if (ticks >= stats->notable)
         mcx_timeline_offer(thread, (struct mcx_slow_call){
                                        call->path, NULL, call->start, mcx_excess(end, call->start),
                                        thread->waiting.given - call->waited_before,

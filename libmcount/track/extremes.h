@@ -1,6 +1,6 @@
-// How long calls and regions took: the longest, the spread and the timeline. No subtraction can
-// take a pause or a reset out of these, so each thread does that for itself. Usable from hooks and
-// signal handlers.
+// How long calls and regions took: the longest, the latency histograms and the timeline. No
+// subtraction can take a pause or a reset out of these, so each thread does that for itself. Usable
+// from hooks and signal handlers.
 #ifndef MCX_EXTREMES_H
 #define MCX_EXTREMES_H
 

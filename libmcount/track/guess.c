@@ -16,7 +16,7 @@ static void drop_dead_frames(struct mcx_thread *thread, uintptr_t slot)
     mcx_stack_unwind_to(thread, frame);
 }
 
-// A function that is inlined runs in its host's code.
+// A function that is inlined runs in the code of the one around it.
 static bool runs_in(const struct mcx_frame *frame, const struct mcx_function *function)
 {
     return frame->site ? frame->site->code_start == function->code.start

@@ -27,7 +27,8 @@ void mcx_thread_end(struct mcx_thread *thread);
 // In a forked child.
 void mcx_threads_forget(void);
 
-// False in a vfork child, which has its parent's state, but not its timers or its signal handlers.
+// False in a vfork child, which has its parent's state, but not its CPU timers or its signal
+// handlers.
 bool mcx_thread_is_caller(const struct mcx_thread *thread);
 
 // Any thread may ask.

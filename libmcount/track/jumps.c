@@ -5,32 +5,31 @@
 
 enum { MOST_JUMPS = 64 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `link` is a name being declared
-#define EACH_JUMP(link, arc)                                                                       \
-    for (unsigned link##_left = MOST_JUMPS; link##_left; link##_left = 0)                          \
-        for (const struct mcx_link *link = (arc)->jumps; link && link##_left;                      \
-             link = link->older_jump, link##_left--)
+// NOLINTBEGIN(bugprone-macro-parentheses): `edge` is a name being declared
+#define EACH_JUMP(edge, arc)                                                                       \
+    for (unsigned edge##_left = MOST_JUMPS; edge##_left; edge##_left = 0)                          \
+        for (const struct mcx_edge *edge = (arc)->jumps; edge && edge##_left;                      \
+             edge = edge->older_jump, edge##_left--)
 // NOLINTEND(bugprone-macro-parentheses)
 
-void mcx_jump_note(struct mcx_records *records, struct mcx_arc *arc, struct mcx_link *link)
+void mcx_jump_note(struct mcx_records *records, struct mcx_arc *arc, struct mcx_edge *edge)
 {
-    if (!link->timed && !link->counted && arc->jumps != link) {
-        link->older_jump = arc->jumps;
-        MCX_STORE(arc->jumps, link);
+    if (!edge->timed && !edge->counted && arc->jumps != edge) {
+        edge->older_jump = arc->jumps;
+        MCX_STORE(arc->jumps, edge);
     }
-    struct mcx_arc *jumper =
-        mcx_arc_of(records, link->caller->activity->function, mcx_arc_from(arc));
+    struct mcx_arc *jumper = mcx_arc_of(records, edge->caller->stats->function, mcx_arc_from(arc));
     const uint16_t calls = jumper ? jumper->stands_for : 0;
     if (jumper)
         jumper->stands_for = 0;
     arc->stands_for = calls;
-    mcx_arch_add(&link->counted, calls);
+    mcx_arch_add(&edge->counted, calls);
 }
 
-static uint64_t time_by(const struct mcx_link *link)
+static uint64_t time_by(const struct mcx_edge *edge)
 {
-    const uint64_t mean = mcx_scale(link->path->ticks, MCX_COST_UNIT, link->timed);
-    return mcx_scale(link->counted + 1,
+    const uint64_t mean = mcx_scale(edge->path->ticks, MCX_COST_UNIT, edge->timed);
+    return mcx_scale(edge->counted + 1,
                      mcx_excess(mean, mcx_costs(false)->in_callee) + MCX_COST_UNIT, MCX_COST_UNIT);
 }
 
@@ -41,21 +40,21 @@ struct mcx_function *mcx_likely_jumper(const struct mcx_thread *thread,
     if (!arc || !arc->jumps)
         return NULL;
     uint64_t calls = 0, time = 0;
-    EACH_JUMP(link, arc)
+    EACH_JUMP(edge, arc)
     {
-        calls += link->counted;
-        time += time_by(link);
+        calls += edge->counted;
+        time += time_by(edge);
     }
     // Calls that the jumps fall well short of explaining were made directly.
     const uint64_t chance = mcx_mix(mcx_mix(thread->clock.last, function->number), 0);
     if (chance % (mcx_counter_calls(arc->counter) + 1) > calls + calls / 4)
         return NULL;
     uint64_t pick = mcx_mix(chance, 0) % (time + 1);
-    EACH_JUMP(link, arc)
+    EACH_JUMP(edge, arc)
     {
-        if (pick <= time_by(link))
-            return link->caller->activity->function;
-        pick -= time_by(link);
+        if (pick <= time_by(edge))
+            return edge->caller->stats->function;
+        pick -= time_by(edge);
     }
     return NULL;
 }

@@ -6,13 +6,13 @@
 
 static bool made_call(const struct mcx_path *path, const struct mcx_arrival *arrival)
 {
-    return mcx_range_holds(path->activity->function->code, mcx_arc_from(arrival->arc) - 1, 1);
+    return mcx_range_holds(path->stats->function->code, mcx_arc_from(arrival->arc) - 1, 1);
 }
 
 // Where the caller's instruction went, if it was a direct call to another function; else 0.
 static uintptr_t other_target(const struct mcx_path *caller, const struct mcx_arrival *arrival)
 {
-    const struct mcx_function *function = caller->activity->function;
+    const struct mcx_function *function = caller->stats->function;
     const uintptr_t from = mcx_arc_from(arrival->arc);
     const uintptr_t target =
         from >= function->code.start + MCX_ARCH_CALL_SIZE
@@ -30,22 +30,22 @@ struct mcx_path *mcx_known_caller(const struct mcx_thread *thread,
     const struct mcx_frame *top = thread->stack.top;
     if (thread->stack.jumped || top->slot <= (uintptr_t)arrival->slot)
         return NULL;
-    const struct mcx_link *link = mcx_arc_link_from(&thread->records, arrival->arc, top->path);
-    if (link && ((link->caller == top->path && !top->path->activity->shared) ||
-                 !mcx_budget_is_ample(thread)))
-        return link->caller;
+    const struct mcx_edge *edge = mcx_arc_edge_from(&thread->records, arrival->arc, top->path);
+    if (edge &&
+        ((edge->caller == top->path && !top->path->stats->shared) || !mcx_budget_is_ample(thread)))
+        return edge->caller;
     return made_call(top->path, arrival) && !other_target(top->path, arrival) &&
                    !arrival->arc->jumps
                ? top->path
                : NULL;
 }
 
-struct mcx_link *mcx_link_from(struct mcx_thread *thread, const struct mcx_arrival *arrival,
+struct mcx_edge *mcx_edge_from(struct mcx_thread *thread, const struct mcx_arrival *arrival,
                                struct mcx_path *caller)
 {
     mcx_stack_land(thread, thread->stack.top->timed_path);
     const struct mcx_frame *top = thread->stack.top;
-    return mcx_arc_link_for(&thread->records, arrival->arc,
+    return mcx_arc_edge_for(&thread->records, arrival->arc,
                             &(struct mcx_call){arrival->site, top->path, caller, top->timed_path});
 }
 
@@ -62,20 +62,19 @@ static struct mcx_path *guess_caller(const struct mcx_thread *thread,
         if (made_call(path, arrival))
             return path;
     const struct mcx_function *function = mcx_function_around(mcx_arc_from(arrival->arc) - 1);
-    const struct mcx_activity *activity =
-        function && !function->instrumented ? mcx_activity_of(records, function) : NULL;
-    return activity && activity->first_path ? mcx_path_numbered(records, activity->first_path)
-                                            : NULL;
+    const struct mcx_stats *stats =
+        function && !function->instrumented ? mcx_stats_of(records, function) : NULL;
+    return stats && stats->first_path ? mcx_path_numbered(records, stats->first_path) : NULL;
 }
 
-struct mcx_link *mcx_guess_link(struct mcx_thread *thread, const struct mcx_arrival *arrival)
+struct mcx_edge *mcx_guess_edge(struct mcx_thread *thread, const struct mcx_arrival *arrival)
 {
     struct mcx_path *caller = guess_caller(thread, arrival);
     const uintptr_t target = caller ? other_target(caller, arrival) : 0;
     struct mcx_function *jumper = target ? mcx_function_in(target) : NULL;
     if (jumper && !jumper->instrumented)
         caller = mcx_path_to(&thread->records, caller, jumper);
-    return caller ? mcx_arc_link_for(&thread->records, arrival->arc,
+    return caller ? mcx_arc_edge_for(&thread->records, arrival->arc,
                                      &(struct mcx_call){arrival->site, NULL, caller,
                                                         thread->stack.top->timed_path})
                   : NULL;

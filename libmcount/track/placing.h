@@ -17,13 +17,13 @@ struct mcx_arrival {
 struct mcx_path *mcx_known_caller(const struct mcx_thread *thread,
                                   const struct mcx_arrival *arrival);
 
-// The call's link, once its caller is known. NULL if memory ran out.
-struct mcx_link *mcx_link_from(struct mcx_thread *thread, const struct mcx_arrival *arrival,
+// The call's edge, once its caller is known. NULL if memory ran out.
+struct mcx_edge *mcx_edge_from(struct mcx_thread *thread, const struct mcx_arrival *arrival,
                                struct mcx_path *caller);
 
-// A link for an arc's first call, where the budget allows no walk. Its caller is the right
+// An edge for an arc's first call, where the budget allows no walk. Its caller is the right
 // function, but the path above that may be another of the function's. NULL if even that takes a
 // walk.
-struct mcx_link *mcx_guess_link(struct mcx_thread *thread, const struct mcx_arrival *arrival);
+struct mcx_edge *mcx_guess_edge(struct mcx_thread *thread, const struct mcx_arrival *arrival);
 
 #endif

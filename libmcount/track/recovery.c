@@ -8,44 +8,46 @@
 
 enum { NEARBY = 1 << 20 };
 
-// Needs `traces_in_use` lowered afterwards.
-static struct mcx_trace lend_trace(struct mcx_recovery *recovery)
+// Needs `backtraces_in_use` lowered afterwards.
+static struct mcx_backtrace lend_backtrace(struct mcx_recovery *recovery)
 {
-    return (struct mcx_trace){
-        .functions = recovery->traces[recovery->traces_in_use++ % MCX_COUNT_OF(recovery->traces)],
-        .capacity = MCX_LONGEST_TRACE};
+    return (struct mcx_backtrace){.functions =
+                                      recovery->backtraces[recovery->backtraces_in_use++ %
+                                                           MCX_COUNT_OF(recovery->backtraces)],
+                                  .capacity = MCX_LONGEST_BACKTRACE};
 }
 
 struct mcx_path *mcx_recovery_find_path(struct mcx_thread *thread,
                                         const struct mcx_registers *registers)
 {
     struct mcx_recovery *recovery = MCX_OWN(thread, recovery);
-    struct mcx_trace trace = lend_trace(recovery);
-    mcx_trace(thread, registers, MCX_FROM_RETURN, &trace, NULL);
-    const struct mcx_frame *frame = trace.frame ? trace.frame : thread->stack.top;
-    struct mcx_path *path = mcx_trace_path(&thread->records, frame->path, &trace);
-    recovery->traces_in_use--;
+    struct mcx_backtrace backtrace = lend_backtrace(recovery);
+    mcx_unwind(thread, registers, MCX_FROM_RETURN, &backtrace, NULL);
+    const struct mcx_frame *frame = backtrace.frame ? backtrace.frame : thread->stack.top;
+    struct mcx_path *path = mcx_backtrace_path(&thread->records, frame->path, &backtrace);
+    recovery->backtraces_in_use--;
     return path;
 }
 
 struct mcx_path *mcx_recover(struct mcx_thread *thread, const struct mcx_registers *registers,
-                             enum mcx_trace_start start, uintptr_t slot)
+                             enum mcx_unwind_start start, uintptr_t slot)
 {
     struct mcx_recovery *recovery = MCX_OWN(thread, recovery);
-    struct mcx_trace trace = lend_trace(recovery);
-    mcx_trace(thread, registers, start, &trace, NULL);
-    if (trace.frame) {
-        mcx_stack_unwind_to(thread, trace.frame);
+    struct mcx_backtrace backtrace = lend_backtrace(recovery);
+    mcx_unwind(thread, registers, start, &backtrace, NULL);
+    if (backtrace.frame) {
+        mcx_stack_unwind_to(thread, backtrace.frame);
     } else {
         const struct mcx_frame *frame = thread->stack.top;
-        while (frame && frame->slot <= mcx_max(slot, trace.stranger_slot))
+        while (frame && frame->slot <= mcx_max(slot, backtrace.untracked_slot))
             frame = mcx_stack_below(frame);
         mcx_stack_unwind_to(thread, frame);
     }
-    if (trace.stranger)
-        mcx_stack_adopt(thread, trace.stranger_slot, trace.stranger);
-    struct mcx_path *path = mcx_trace_path(&thread->records, thread->stack.top->path, &trace);
-    recovery->traces_in_use--;
+    if (backtrace.untracked)
+        mcx_stack_adopt(thread, backtrace.untracked_slot, backtrace.untracked);
+    struct mcx_path *path =
+        mcx_backtrace_path(&thread->records, thread->stack.top->path, &backtrace);
+    recovery->backtraces_in_use--;
     return path;
 }
 
@@ -60,7 +62,7 @@ void mcx_recover_from_jump(struct mcx_thread *thread, const struct mcx_registers
 }
 
 // Interpreters jump very often, among counted frames that are slow to walk. While little time is at
-// stake, it is enough that the top frame's stub is still in place, a short way up this stack.
+// stake, it is enough that the top frame's trampoline is still in place, a short way up this stack.
 static bool top_seems_live(struct mcx_thread *thread, uintptr_t sp)
 {
     const uintptr_t slot = thread->stack.top->slot;
@@ -68,7 +70,7 @@ static bool top_seems_live(struct mcx_thread *thread, uintptr_t sp)
            ++MCX_OWN(thread, recovery)->unchecked_jumps % MCX_JUMPS_PER_UNWIND &&
            slot - sp < NEARBY &&
            (slot / MCX_SMALLEST_PAGE == sp / MCX_SMALLEST_PAGE || mcx_sys_readable(slot)) &&
-           mcx_is_stub(mcx_arch_plain_address(*(const uintptr_t *)slot));
+           mcx_is_trampoline(mcx_arch_plain_address(*(const uintptr_t *)slot));
 }
 
 void mcx_recovery_expect_jump(struct mcx_thread *thread, const struct mcx_registers *registers,
@@ -81,8 +83,8 @@ void mcx_recovery_expect_jump(struct mcx_thread *thread, const struct mcx_regist
     mcx_stack_discount(thread);
 }
 
-void mcx_recover_from_stranger(struct mcx_thread *thread, const struct mcx_registers *registers,
-                               enum mcx_trace_start start, struct mcx_function *function)
+void mcx_recover_untracked(struct mcx_thread *thread, const struct mcx_registers *registers,
+                           enum mcx_unwind_start start, struct mcx_function *function)
 {
     mcx_stack_doubt(thread);
     struct mcx_path *caller = mcx_recover(thread, registers, start, registers->sp - 1);

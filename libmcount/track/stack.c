@@ -150,7 +150,7 @@ bool mcx_stack_push(struct mcx_thread *thread, uintptr_t slot, struct mcx_path *
     mcx_stack_take(thread, frame);
     mcx_frame_fill(frame, caller, timed ? thread->clock.last : MCX_NOT_TIMED, slot, path,
                    timed ? path : caller->timed_path);
-    mcx_frame_fill_site(frame, site, from, path->activity->instrumented);
+    mcx_frame_fill_site(frame, site, from, path->stats->instrumented);
     mcx_stack_make_top(thread, frame);
     return true;
 }
@@ -182,7 +182,7 @@ static void pop(struct mcx_thread *thread)
         frame->caller = &stack->root;
     // So that the function's next call ends here too.
     if (frame->caller == &stack->root && mcx_pulse_note_outermost())
-        frame->path->activity->notable = 0;
+        frame->path->stats->notable = 0;
     mcx_stack_pop_quickly(thread, frame);
 }
 

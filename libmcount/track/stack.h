@@ -88,7 +88,7 @@ static inline struct mcx_frame *mcx_stack_below(const struct mcx_frame *frame)
 
 static inline struct mcx_function *mcx_frame_function(const struct mcx_frame *frame)
 {
-    return frame->path->activity->function;
+    return frame->path->stats->function;
 }
 
 // One of track/team.h's, which stand for no call. A tail call can give a real one the same slot.
@@ -100,7 +100,7 @@ static inline bool mcx_is_team_frame(const struct mcx_frame *frame)
 // Such a call may have ended unseen, as its exit hook may have gone.
 static inline bool mcx_frame_is_unhooked(const struct mcx_frame *frame)
 {
-    return frame->path->activity->instrumented && mcx_frame_function(frame)->unhooked;
+    return frame->path->stats->instrumented && mcx_frame_function(frame)->unhooked;
 }
 
 void mcx_stack_drop_unhooked(struct mcx_thread *thread);

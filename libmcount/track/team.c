@@ -94,7 +94,7 @@ static bool top_is_caller(const struct mcx_thread *thread, uintptr_t from)
 {
     const struct mcx_frame *top = thread->stack.top;
     return mcx_range_holds(mcx_frame_function(top)->code, from - 1, 1) || top->site ||
-           mcx_is_stub(from) || !MCX_ARCH_HAS_PG;
+           mcx_is_trampoline(from) || !MCX_ARCH_HAS_PG;
 }
 
 // Functions that are only counted have no frames, so a walk must find them. That is slow, and where

@@ -45,7 +45,7 @@ struct mcx_frame {
     struct mcx_frame *next;      // the one to use after this
     const struct mcx_site *site; // these two are for instrumented calls, and track/team.h
     uintptr_t from;
-    uintptr_t instrumented; // a copy of its activity's, unless it is a timed -pg call
+    uintptr_t instrumented; // a copy of its statistics', unless it is a timed -pg call
     size_t depth;
 
     // waiting.c's: the thread's waiting when the call began, if `noted_start` is still its start.
@@ -71,13 +71,13 @@ struct mcx_budget {
     uint64_t trials_paid_until; // the same, for those that were made in debt
 } MCX_ALIGNED;
 
-enum { MCX_LONGEST_TRACE = 48 };
+enum { MCX_LONGEST_BACKTRACE = 48 };
 
 struct mcx_recovery {
     unsigned unchecked_jumps;
     // The lists are too large for the program's stack. A signal handler's hooks get another one.
-    unsigned traces_in_use;
-    struct mcx_function *traces[3][MCX_LONGEST_TRACE];
+    unsigned backtraces_in_use;
+    struct mcx_function *backtraces[3][MCX_LONGEST_BACKTRACE];
 };
 
 // A call that is no longer on the shadow stack, but has not ended.
@@ -148,7 +148,7 @@ struct mcx_waiting {
 // Counted calls that samples have found running, outermost first.
 struct mcx_stalls {
     struct mcx_stall {
-        const void *counter; // an arc or a link
+        const void *counter; // an arc or an edge
         struct mcx_path *path;
         uint64_t calls; // the counter's, which has had no other while this holds
         uint64_t start;

@@ -19,7 +19,7 @@ uint64_t mcx_slow_ticks(void)
 
 static uint32_t *least_slow_of(const struct mcx_slow_call *call)
 {
-    return call->path ? &call->path->activity->least_slow : &call->region->least_slow;
+    return call->path ? &call->path->stats->least_slow : &call->region->least_slow;
 }
 
 static int longest_first(const struct mcx_slow_call *a, const struct mcx_slow_call *b)
@@ -149,8 +149,8 @@ void mcx_timeline_clear(struct mcx_thread *thread)
     timeline->count = 0;
     timeline->period_end = 0;
     MCX_FETCH_ADD(timeline->edits, 2);
-    MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool)
-        activity->least_slow = 0;
+    MCX_EACH_IN (mcx_stats, stats, thread->records.stats.pool)
+        stats->least_slow = 0;
     MCX_EACH_IN (mcx_region, region, thread->records.regions.pool)
         region->least_slow = 0;
 }

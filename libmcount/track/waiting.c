@@ -60,8 +60,8 @@ static void inquire_if_worthwhile(struct mcx_thread *thread, struct mcx_wait *do
         waiting->inquiry_start +
         mcx_min(allowance - waiting->inquiry_ticks, mcx_ticks_from_ns(MCX_LONGEST_INQUIRY_NS));
     waiting->doubted = doubted;
-    MCX_EACH_IN (mcx_activity, activity, thread->records.activities.pool)
-        mcx_activity_recall(activity);
+    MCX_EACH_IN (mcx_stats, stats, thread->records.stats.pool)
+        mcx_stats_recall(stats);
 }
 
 // Returns whether the wait is one that the inquiry was for.
@@ -69,7 +69,7 @@ static bool catch (struct mcx_thread *thread, struct mcx_path *path, uint64_t ti
 {
     struct mcx_wait *doubted = mcx_waiting_is_inquiring(thread) ? thread->waiting.doubted : NULL;
     const struct mcx_path *above = path;
-    while (doubted && above && above != doubted->path && above->activity->counted)
+    while (doubted && above && above != doubted->path && above->stats->counted)
         above = above->parent;
     if (!doubted || above != doubted->path)
         return false;
@@ -84,7 +84,7 @@ static void give_unnamed(struct mcx_thread *thread, struct mcx_path *path, uint6
 {
     if (blocked && catch (thread, path, ticks))
         return;
-    if (!blocked || !path->activity->shared) {
+    if (!blocked || !path->stats->shared) {
         mcx_wait_add(&thread->records, path, MCX_WAIT_OTHER, 0, ticks);
         return;
     }
@@ -154,7 +154,7 @@ void mcx_waiting_give(struct mcx_thread *thread)
     const uint64_t ticks = mcx_min(waited - given, mcx_excess(now, mcx_recording->since));
     const char *call = waiting->call;
     struct mcx_path *timed_path = thread->stack.top->timed_path;
-    const uint64_t least_doubted = timed_path->activity->shared || waiting->doubted
+    const uint64_t least_doubted = timed_path->stats->shared || waiting->doubted
                                        ? mcx_ticks_from_ns(MCX_LEAST_DOUBTED_NS)
                                        : UINT64_MAX;
     const bool blocked = (call || ticks >= least_doubted) && mcx_has_blocked(&waiting->blockings);

@@ -1,10 +1,10 @@
 // No registers, stack or unwind table make a walk fault, even while another thread unmaps what they
 // point at. Usage: unwinder [SECONDS SEED]. With no arguments, it runs the same rounds every time.
 #include "libmcount/code/modules.h"
-#include "libmcount/code/stubs.h"
+#include "libmcount/code/trampolines.h"
 #include "libmcount/track/creation.h"
 #include "libmcount/track/stack.h"
-#include "libmcount/track/trace.h"
+#include "libmcount/track/unwind.h"
 #include "tests/unit/support.h"
 
 #include <pthread.h>
@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum { PAGE = MCX_ARCH_PAGE_SIZE, STACK_SIZE = 2 * PAGE, WORDS = STACK_SIZE / MCX_WORD };
-enum { ROUNDS = 150, WALKS = 400, MOST_DAMAGE = 60, LONGEST_TRACE = 16 };
+enum { ROUNDS = 150, WALKS = 400, MOST_DAMAGE = 60, LONGEST_BACKTRACE = 16 };
 
 static uint64_t seed = 1;
 static time_t deadline;
@@ -65,7 +65,7 @@ static uintptr_t random_word(void)
     case 3:
         return trampoline;
     case 4:
-        return MCX_ARCH_HAS_PG ? (uintptr_t)mcx_stubs + random_size(&seed, 20) : 0;
+        return MCX_ARCH_HAS_PG ? (uintptr_t)mcx_trampolines + random_size(&seed, 20) : 0;
     case 5:
     case 6:
     case 7:
@@ -97,19 +97,20 @@ static struct mcx_range open_tables(void)
 // Returns how many functions it has met.
 static unsigned walk_once(const struct mcx_thread *thread)
 {
-    struct mcx_function *functions[LONGEST_TRACE];
-    uintptr_t return_addresses[LONGEST_TRACE];
-    struct mcx_trace trace = {
-        .functions = functions, .capacity = LONGEST_TRACE, .return_addresses = return_addresses};
+    struct mcx_function *functions[LONGEST_BACKTRACE];
+    uintptr_t return_addresses[LONGEST_BACKTRACE];
+    struct mcx_backtrace backtrace = {.functions = functions,
+                                      .capacity = LONGEST_BACKTRACE,
+                                      .return_addresses = return_addresses};
     struct mcx_sighting sighting = {.where = MCX_IN_PROGRAM};
     struct mcx_registers registers = {random_word(), random_word(), random_word(), random_word()};
     // A thread's own stack is not unmapped under it.
     if (random_below(&seed, 8) || registers.sp - (uintptr_t)flickering < PAGE)
         registers.sp = (uintptr_t)&stack[random_below(&seed, WORDS)];
-    const enum mcx_trace_start start = (enum mcx_trace_start)random_below(&seed, 3);
-    mcx_trace(thread, &registers, start, &trace, start == MCX_FROM_SAMPLE ? &sighting : NULL);
-    assert_in_range(trace.count, 0, LONGEST_TRACE);
-    return trace.count;
+    const enum mcx_unwind_start start = (enum mcx_unwind_start)random_below(&seed, 3);
+    mcx_unwind(thread, &registers, start, &backtrace, start == MCX_FROM_SAMPLE ? &sighting : NULL);
+    assert_in_range(backtrace.count, 0, LONGEST_BACKTRACE);
+    return backtrace.count;
 }
 
 // The damage is undone by doing it again.
@@ -134,7 +135,7 @@ TEST(no_walk_faults)
     for (int i = 0; i < 200; i++) {
         struct mcx_function *function = mcx_function_for(function_start(mcx_executable), false);
         assert_non_null(function);
-        mcx_stub_for(function_start(mcx_executable) + 5, function);
+        mcx_trampoline_for(function_start(mcx_executable) + 5, function);
     }
     pthread_t other;
     assert_int_equal(pthread_create(&other, NULL, flicker, NULL), 0);

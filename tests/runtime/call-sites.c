@@ -1,4 +1,4 @@
-// Calls one function from more places than there are return stubs.
+// Calls one function from more places than there are return trampolines.
 #include "../programs/scenario.h"
 
 static int calls;

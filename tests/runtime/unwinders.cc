@@ -38,7 +38,7 @@ KEEP void step_inner(int what)
         pause();
 }
 
-// With no cleanup, so that the unwinder passes two stubs in a row.
+// With no cleanup, so that the unwinder passes two trampolines in a row.
 KEEP void step_bare(int what)
 {
     step_inner(what);

@@ -1,13 +1,13 @@
 // A thread's tree of call paths, and its functions' records.
 #include "libmcount/base/losses.h"
-#include "libmcount/records/spread.h"
+#include "libmcount/records/latency.h"
 #include "tests/unit/records.h"
 
 static uint64_t functions_on(const struct mcx_path *path)
 {
     uint64_t set = 0;
     for (; path && path->number; path = path->parent)
-        set |= UINT64_C(1) << path->activity->function->number;
+        set |= UINT64_C(1) << path->stats->function->number;
     return set;
 }
 
@@ -34,7 +34,7 @@ TEST(a_path_has_just_the_functions_that_are_on_the_stack)
 
             on_stack[depth + 1] = on_stack[depth] | UINT64_C(1) << function->number;
             stack[++depth] = path;
-            assert_ptr_equal(path->activity->function, function);
+            assert_ptr_equal(path->stats->function, function);
             assert_true(functions_on(path) == on_stack[depth]);
             assert_int_equal(path->distinct, __builtin_popcountll(on_stack[depth]));
             assert_true(path->parent->number < path->number);
@@ -61,8 +61,8 @@ TEST(a_function_has_the_ticks_of_all_its_paths)
         for (size_t i = 1; i <= 100; i++)
             mcx_path_to(records, mcx_path_to(records, records->root, &functions[i]), functions)
                 ->ticks += i;
-    assert_int_equal(mcx_activity_of(records, functions)->path_count, 100);
-    assert_int_equal(mcx_activity_ticks(records, mcx_activity_of(records, functions)), 2 * 5050);
+    assert_int_equal(mcx_stats_of(records, functions)->path_count, 100);
+    assert_int_equal(mcx_stats_ticks(records, mcx_stats_of(records, functions)), 2 * 5050);
     mcx_thread_free(thread);
 }
 
@@ -86,7 +86,7 @@ TEST(the_number_of_paths_is_bounded)
     for (size_t i = 0; i < 600; i++) {
         struct mcx_path *caller = mcx_path_to(records, records->root, &functions[i]);
         for (size_t j = 0; j < 600; j++)
-            assert_ptr_equal(mcx_path_to(records, caller, &functions[j])->activity->function,
+            assert_ptr_equal(mcx_path_to(records, caller, &functions[j])->stats->function,
                              &functions[j]);
     }
     assert_in_range(records->paths.pool.count, MCX_MOST_PATHS, MCX_MOST_PATHS + 600);
@@ -98,12 +98,12 @@ TEST(a_full_bucket_is_emptied_by_a_call_of_another_length)
 {
     enum { SHORT = 20, LONGER = 200 };
     struct mcx_thread *thread = new_thread();
-    struct mcx_activity *activity = mcx_activity_for(&thread->records, &functions[0]);
+    struct mcx_stats *stats = mcx_stats_for(&thread->records, &functions[0]);
     uint64_t calls = 0;
-    while (mcx_spread_add_quickly(activity, SHORT))
+    while (mcx_latency_add_quickly(stats, SHORT))
         calls++;
-    mcx_spread_add(&thread->records, activity, LONGER);
-    assert_true(mcx_spread_add_quickly(activity, SHORT));
+    mcx_latency_add(&thread->records, stats, LONGER);
+    assert_true(mcx_latency_add_quickly(stats, SHORT));
     assert_int_equal(thread->records.buckets.pool.count, 1);
     assert_int_equal(MCX_AT(thread->records.buckets.pool, mcx_bucket, 0)->count, calls);
     mcx_thread_free(thread);

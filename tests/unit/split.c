@@ -9,33 +9,33 @@
 static struct mcx_thread *thread;
 static struct mcx_shares shares;
 
-static struct mcx_link *new_link(struct mcx_path *caller, size_t function)
+static struct mcx_edge *new_edge(struct mcx_path *caller, size_t function)
 {
     static uintptr_t from = 4096;
     struct mcx_arc *arc = mcx_arc_for(&thread->records, &sites[function], 4096 + function, from++);
-    struct mcx_link *link = mcx_arc_link_for(
+    struct mcx_edge *edge = mcx_arc_edge_for(
         &thread->records, arc, &(struct mcx_call){&sites[function], caller, caller, caller});
-    link->path->activity->entered = true;
-    return link;
+    edge->path->stats->entered = true;
+    return edge;
 }
 
 static struct mcx_path *timed(struct mcx_path *caller, size_t function, uint64_t calls,
                               uint64_t ticks)
 {
-    struct mcx_link *link = new_link(caller, function);
-    link->timed += calls;
-    link->path->ticks += ticks;
-    return link->path;
+    struct mcx_edge *edge = new_edge(caller, function);
+    edge->timed += calls;
+    edge->path->ticks += ticks;
+    return edge->path;
 }
 
 static struct mcx_path *counted(struct mcx_path *caller, size_t function, uint64_t calls,
                                 uint32_t mean_ticks)
 {
-    const struct mcx_link *link = new_link(caller, function);
-    mcx_counter_allow(link->arc->counter, (unsigned)calls, 0);
-    mcx_link_note_counting(link);
+    const struct mcx_edge *edge = new_edge(caller, function);
+    mcx_counter_allow(edge->arc->counter, (unsigned)calls, 0);
+    mcx_edge_note_counting(edge);
     functions[function].mean_cost = mean_ticks * MCX_COST_UNIT;
-    return link->path;
+    return edge->path;
 }
 
 static void sample(struct mcx_path *timed_path, struct mcx_path *path, int count, uint64_t weight)
@@ -49,13 +49,13 @@ static void sample(struct mcx_path *timed_path, struct mcx_path *path, int count
 static void split(void)
 {
     struct mcx_arena *arena = &thread->records.arena;
-    const struct mcx_view view = mcx_view_of(thread);
+    const struct mcx_snapshot snapshot = mcx_snapshot_of(thread);
     struct mcx_call_list calls;
     shares = (struct mcx_shares){NULL, NULL, 0, 0};
-    assert_true(MCX_NEW_ARRAY(arena, shares.self, view.paths) &&
-                MCX_NEW_ARRAY(arena, shares.traits, view.paths));
+    assert_true(MCX_NEW_ARRAY(arena, shares.self, snapshot.paths) &&
+                MCX_NEW_ARRAY(arena, shares.traits, snapshot.paths));
     const uint64_t before = mcx_records_fingerprint(&thread->records);
-    assert_true(mcx_call_list_open(&calls, &view, arena) && mcx_split(&shares, &calls, arena));
+    assert_true(mcx_call_list_open(&calls, &snapshot, arena) && mcx_split(&shares, &calls, arena));
     assert_true(mcx_records_fingerprint(&thread->records) == before);
 }
 

@@ -16,7 +16,7 @@ enum { B = 0x05, BL = 0x25 };
 // entry. An unknown way is one that the port cannot repeat.
 enum { MCX_SIGNING_NONE, MCX_SIGNING_KEY_A, MCX_SIGNING_KEY_B, MCX_SIGNING_UNKNOWN };
 
-// The stubs' unwind table takes any bit above these to be part of a signature.
+// The trampolines' unwind table takes any bit above these to be part of a signature.
 enum { MCX_ADDRESS_BITS = 48 };
 
 // In cpu.inc.

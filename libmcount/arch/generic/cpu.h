@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <unistd.h>
 
-// Whether the port has the -pg hooks and the stubs, and can unwind and sample. If so, it also
+// Whether the port has the -pg hooks and the trampolines, and can unwind and sample. If so, it also
 // defines the assembly with which the anchor goes to a hook in another module:
 // MCX_ARCH_JUMP(target) for an ordinary function, and MCX_ARCH_JUMP_TO_PG_HOOK(target), which loses
 // no live register.

@@ -56,7 +56,7 @@ BEGIN mcountx_hook_mcount
     ret
 2:  add x0, x0, MCX_COUNTER_SIZE
     cbnz x16, 1b
-    // The stubs may put the other section beyond the reach of a conditional branch.
+    // The trampolines may put the other section beyond the reach of a conditional branch.
 .Lunusual:
     b .Lslow
 .Lnot_counted:
@@ -84,8 +84,8 @@ BEGIN mcountx_hook_mcount_timed
     ret
 END mcountx_hook_mcount_timed
 
-// Called by a stub, with the stack pointer as the function left it. Goes to the stub's target by a
-// `ret`, which needs no landing pad there and uses up the prediction that the stub's call made.
+// Called by a trampoline, with the stack pointer as the function left it. Goes to the trampoline's target by a
+// `ret`, which needs no landing pad there and uses up the prediction that the trampoline's call made.
 BEGIN mcx_exit_hook
 .Lexit_hook:
     SAVE x0, x1, x2, x3, x4, x5, x6, x7, x8, x9, x10, x11, x12, x13, x14, x15, x18, xzr
@@ -99,35 +99,35 @@ BEGIN mcx_exit_hook
 1:  CLOSE_C_FRAME
     RESTORE x18, x16, x14, x15, x12, x13, x10, x11, x8, x9, x6, x7, x4, x5, x2, x3, x0, x1
     ldr w17, [x30, 4]
-    adrp x16, mcx_stub_targets
-    add x16, x16, :lo12:mcx_stub_targets
+    adrp x16, mcx_trampoline_targets
+    add x16, x16, :lo12:mcx_trampoline_targets
     ldr x16, [x16, x17]
     ret x16
 END mcx_exit_hook
 
-// A stub is a call and two numbers: the distance from the first back to the header, and its
-// target's offset in mcx_stub_targets. They pose as instructions, or each stub would add two
+// A trampoline is a call and two numbers: the distance from the first back to the header, and its
+// target's offset in mcx_trampoline_targets. They pose as instructions, or each trampoline would add two
 // mapping symbols to the program.
-.macro STUB
+.macro TRAMPOLINE
     bl .Lexit_hook
-    .inst MCX_STUB_SIZE * (stub_number + 2) + 4, 8 * stub_number, 0
+    .inst MCX_TRAMPOLINE_SIZE * (trampoline_number + 2) + 4, 8 * trampoline_number, 0
 .endm
 
-// DWARF operations. The mask leaves the stub's start, without any signature that x30 was saved with.
-#define IN_STUB(offset) 0x8e, 0, 0x0e, 0xf0, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0x1a, 0x23, offset
+// DWARF operations. The mask leaves the trampoline's start, without any signature that x30 was saved with.
+#define IN_TRAMPOLINE(offset) 0x8e, 0, 0x0e, 0xf0, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0x1a, 0x23, offset
 #define LOAD_32 0x94, 4
-#define HEADER IN_STUB(4), IN_STUB(4), LOAD_32, 0x1c
+#define HEADER IN_TRAMPOLINE(4), IN_TRAMPOLINE(4), LOAD_32, 0x1c
 
-.macro STUB_RULES
+.macro TRAMPOLINE_RULES
     .byte 0x16, 31, 2, 0x8f, 0    // DW_CFA_val_expression: sp = sp
     // DW_CFA_val_expression: x30 = *(header + *header + the target's offset).
-    .byte 0x16, 30, 83, HEADER, HEADER, LOAD_32, 0x22, IN_STUB(8), LOAD_32, 0x22, 0x06
+    .byte 0x16, 30, 83, HEADER, HEADER, LOAD_32, 0x22, IN_TRAMPOLINE(8), LOAD_32, 0x22, 0x06
 .endm
 
     // The header. The targets lie above it.
-    .balign MCX_STUB_SIZE
-    .long mcx_stub_targets - .
-STUBS 8, 0, 31, 30
+    .balign MCX_TRAMPOLINE_SIZE
+    .long mcx_trampoline_targets - .
+TRAMPOLINES 8, 0, 31, 30
 
     .text
     .globl mcx_pg_probe

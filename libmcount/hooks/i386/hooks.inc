@@ -100,9 +100,9 @@ TIMING_PATH mcountx_hook_fentry, MCX_HOOK_FENTRY, 16(%esp)
     .weak _mcount
     .set _mcount, mcount
 
-// Called by a stub, so its own return address is in the slot that the function returned through, or
+// Called by a trampoline, so its own return address is in the slot that the function returned through, or
 // above it by the arguments that the function popped. No register is free for a jump, so the hook
-// puts the stub's target there, and returns to it.
+// puts the trampoline's target there, and returns to it.
 BEGIN mcx_exit_hook
 .Lexit_hook:
     SAVE eax, ecx, edx
@@ -120,22 +120,22 @@ BEGIN mcx_exit_hook
     ret
 END mcx_exit_hook
 
-.macro STUB_RULES
+.macro TRAMPOLINE_RULES
     .byte 0x16, 4, 2, 0x74, 0     // DW_CFA_val_expression: esp = esp
     // DW_CFA_val_expression: eip = *(at + *at), where at = (eip & -16) + 5.
     .byte 0x16, 8, 17, 0x78, 0, 0x09, 0xf0, 0x1a, 0x23, 5
     .byte 0x78, 0, 0x09, 0xf0, 0x1a, 0x23, 5, 0x06, 0x22, 0x06
 .endm
 
-// A call, then the distance from there to the word that holds the stub's target.
-.macro STUB
+// A call, then the distance from there to the word that holds the trampoline's target.
+.macro TRAMPOLINE
     call .Lexit_hook
-    .long mcx_stub_targets + 4 * stub_number - .
+    .long mcx_trampoline_targets + 4 * trampoline_number - .
     .byte 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc
 .endm
 
 // The caller's CFA may be just a word up.
-STUBS 2, 0, 4, 8
+TRAMPOLINES 2, 0, 4, 8
 
     .text
     .globl mcx_pg_probe

@@ -40,7 +40,7 @@ END \name
 ENTRY_HOOK mcountx_hook_mcount, MCX_HOOK_MCOUNT, mcount
 ENTRY_HOOK mcountx_hook_fentry, MCX_HOOK_FENTRY, __fentry__
 
-// Called by a stub, so its own return address is in the slot that the function returned through.
+// Called by a trampoline, so its own return address is in the slot that the function returned through.
 BEGIN mcx_exit_hook
 .Lexit_hook:
     SAVE rax, rdi
@@ -57,24 +57,24 @@ BEGIN mcx_exit_hook
     ret
 END mcx_exit_hook
 
-// A stub leaves by a jump: a second `ret` would unbalance the return predictor. There is no landing
+// A trampoline leaves by a jump: a second `ret` would unbalance the return predictor. There is no landing
 // pad at a return address, hence `notrack`.
-.macro STUB
+.macro TRAMPOLINE
     call .Lexit_hook
-    notrack jmp *mcx_stub_targets + 8 * stub_number(%rip)
+    notrack jmp *mcx_trampoline_targets + 8 * trampoline_number(%rip)
     .byte 0xcc, 0xcc, 0xcc, 0xcc
 .endm
 
-.macro STUB_RULES
+.macro TRAMPOLINE_RULES
     .byte 0x16, 7, 2, 0x77, 0           // DW_CFA_val_expression: rsp = rsp
     // DW_CFA_val_expression: rip = *(next + (*(next - 8) >> 32)), where next = (rip & -16) + 12
-    // is the end of the stub's jump. The targets lie above the stubs, so the offset is positive.
+    // is the end of the trampoline's jump. The targets lie above the trampolines, so the offset is positive.
     // Valgrind knows no operation that would make it shorter.
     .byte 0x16, 16, 20, 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 12
     .byte 0x80, 0, 0x09, 0xf0, 0x1a, 0x23, 4, 0x06, 0x09, 32, 0x25, 0x22, 0x06
 .endm
 
-STUBS 8, 8, 7, 16
+TRAMPOLINES 8, 8, 7, 16
 
     .text
     .globl mcx_pg_probe

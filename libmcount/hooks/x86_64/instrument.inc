@@ -31,7 +31,7 @@
     mov MCX_THREAD_TOP(%rcx), %r8
 .endm
 
-// Leaves in %rdx the index of the call's hint, times 8. Unlike the link's key, this does not wait
+// Leaves in %rdx the index of the call's hint, times 8. Unlike the edge's key, this does not wait
 // for the hook before, so the cache misses of several calls overlap.
 .macro HINT_INDEX
     lea (%rsp, %rsi), %rdx
@@ -61,14 +61,14 @@ BEGIN mcountx_hook_enter
     cmp MCX_KEY_SECOND(%rax), %r10
     jne .Lenter_search
 .Lenter_found:
-    decw MCX_LINK_CALLS_TO_COUNT(%rax)
+    decw MCX_EDGE_CALLS_TO_COUNT(%rax)
     js .Lenter_due
-    movslq MCX_LINK_SLOT_OFFSET(%rax), %r9
-    cmpl $MCX_BASE_SP, MCX_LINK_SLOT_BASE(%rax)
+    movslq MCX_EDGE_SLOT_OFFSET(%rax), %r9
+    cmpl $MCX_BASE_SP, MCX_EDGE_SLOT_BASE(%rax)
     jne .Lenter_by_fp
     lea 8(%rsp, %r9), %r9
 .Lenter_placed:
-    movzbl MCX_LINK_OWN_FRAME(%rax), %edx
+    movzbl MCX_EDGE_OWN_FRAME(%rax), %edx
     add %r9, %rdx
     cmp %rdx, MCX_FRAME_SLOT(%r8)
     jb .Lenter_other
@@ -78,11 +78,11 @@ BEGIN mcountx_hook_enter
     jz .Lenter_other
 
     // The frame is taken before it is filled, and filled before it is the top.
-    incq MCX_LINK_COUNTED(%rax)
+    incq MCX_EDGE_COUNTED(%rax)
     mov %r10, MCX_THREAD_FREE(%rcx)
-    mov MCX_LINK_PATH(%rax), %r10
+    mov MCX_EDGE_PATH(%rax), %r10
     mov MCX_FRAME_TIMED_PATH(%r8), %r11
-    mov MCX_LINK_SITE(%rax), %rax
+    mov MCX_EDGE_SITE(%rax), %rax
     movq $-1, MCX_FRAME_START(%rdx)     // MCX_NOT_TIMED
     mov %r9, MCX_FRAME_SLOT(%rdx)
     mov %r10, MCX_FRAME_PATH(%rdx)
@@ -95,7 +95,7 @@ BEGIN mcountx_hook_enter
     ret
 
 .Lenter_search:
-    mov MCX_THREAD_INSTRUMENTED_LINKS(%rcx), %r11
+    mov MCX_THREAD_INSTRUMENTED_EDGES(%rcx), %r11
     FIND %r9, %r10, %r11, %rax, .Lenter_other
     mov MCX_THREAD_HINTS(%rcx), %r11
     HINT_INDEX
@@ -103,11 +103,11 @@ BEGIN mcountx_hook_enter
     jmp .Lenter_found
 .Lenter_by_fp:
     add %rbp, %r9
-    cmpl $MCX_BASE_FP, MCX_LINK_SLOT_BASE(%rax)
+    cmpl $MCX_BASE_FP, MCX_EDGE_SLOT_BASE(%rax)
     je .Lenter_placed
     jmp .Lenter_other
 .Lenter_due:
-    incw MCX_LINK_CALLS_TO_COUNT(%rax)
+    incw MCX_EDGE_CALLS_TO_COUNT(%rax)
 .Lenter_other:
     jmp mcx_enter_instrumented
 END mcountx_hook_enter

@@ -1,4 +1,4 @@
-#include "libmcount/code/stubs.h"
+#include "libmcount/code/trampolines.h"
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/pages.h"
@@ -6,39 +6,40 @@
 
 enum { BUCKETS = 65536 };
 
-// The stubs' own code reads this.
-uintptr_t mcx_stub_targets[MCX_STUB_COUNT];
+// The trampolines' own code reads this.
+uintptr_t mcx_trampoline_targets[MCX_TRAMPOLINE_COUNT];
 
-// Chains hold a stub's number plus one.
+// Chains hold a trampoline's number plus one.
 static struct {
     uint32_t function;
     uint32_t older;
-} stubs[MCX_STUB_COUNT];
+} trampolines[MCX_TRAMPOLINE_COUNT];
 static uint32_t buckets[BUCKETS];
 
-static uintptr_t first_stub(void)
+static uintptr_t first_trampoline(void)
 {
-    return MCX_ARCH_HAS_PG ? (uintptr_t)mcx_stubs : 0;
+    return MCX_ARCH_HAS_PG ? (uintptr_t)mcx_trampolines : 0;
 }
 
-static mcx_short_stub short_form(uint32_t number)
+static mcx_short_trampoline short_form(uint32_t number)
 {
-    return (mcx_short_stub)(first_stub() + (uintptr_t)number * MCX_STUB_SIZE - mcx_stub_origin());
+    return (mcx_short_trampoline)(first_trampoline() + (uintptr_t)number * MCX_TRAMPOLINE_SIZE -
+                                  mcx_trampoline_origin());
 }
 
-static size_t number_of(uintptr_t stub)
+static size_t number_of(uintptr_t trampoline)
 {
-    return (stub - first_stub()) / MCX_STUB_SIZE;
+    return (trampoline - first_trampoline()) / MCX_TRAMPOLINE_SIZE;
 }
 
-// MCX_STUB_COUNT if none is left.
+// MCX_TRAMPOLINE_COUNT if none is left.
 static uint32_t take_number(bool for_handler)
 {
-    enum { BOUNDARY = MCX_STUB_COUNT - MCX_HANDLER_STUBS };
+    enum { BOUNDARY = MCX_TRAMPOLINE_COUNT - MCX_HANDLER_TRAMPOLINES };
     static uint32_t next[2] = {0, BOUNDARY + 1};
-    const uint32_t end = for_handler ? MCX_STUB_COUNT : BOUNDARY;
+    const uint32_t end = for_handler ? MCX_TRAMPOLINE_COUNT : BOUNDARY;
     uint32_t number = MCX_LOAD(next[for_handler]) < end ? MCX_FETCH_ADD(next[for_handler], 1) : end;
-    return number < end ? number : MCX_STUB_COUNT;
+    return number < end ? number : MCX_TRAMPOLINE_COUNT;
 }
 
 // A fiber's first function may have any word for a return address.
@@ -51,8 +52,8 @@ static bool checks_return(struct mcx_module *caller, bool running, uintptr_t tar
 }
 
 // An interpreter's personality routine, such as LuaJIT's, finds its state by the CFA, which libgcc
-// gets wrong next to a stub. Code that is made at run time may do so too, or look up its own return
-// addresses.
+// gets wrong next to a trampoline. Code that is made at run time may do so too, or look up its own
+// return addresses.
 static MCX_NOINLINE bool would_notice(const struct mcx_module *caller, uintptr_t target)
 {
     struct mcx_fde fde;
@@ -69,11 +70,12 @@ static uint32_t *bucket_for(uintptr_t target, const struct mcx_function *functio
     return &buckets[(target / BYTES_PER_BUCKET + function->number % BUCKETS_PER_TARGET) % BUCKETS];
 }
 
-mcx_short_stub mcx_stub_for(uintptr_t target, const struct mcx_function *function)
+mcx_short_trampoline mcx_trampoline_for(uintptr_t target, const struct mcx_function *function)
 {
     uint32_t *bucket = bucket_for(target, function);
-    for (uint32_t next = MCX_LOAD(*bucket); next; next = stubs[next - 1].older)
-        if (stubs[next - 1].function == function->number && mcx_stub_targets[next - 1] == target)
+    for (uint32_t next = MCX_LOAD(*bucket); next; next = trampolines[next - 1].older)
+        if (trampolines[next - 1].function == function->number &&
+            mcx_trampoline_targets[next - 1] == target)
             return short_form(next - 1);
 
     const bool local = mcx_range_holds(function->module->range, target, 1);
@@ -84,29 +86,29 @@ mcx_short_stub mcx_stub_for(uintptr_t target, const struct mcx_function *functio
         return 0;
     }
     uint32_t number = take_number(mcx_arch_is_signal_return(target, mcx_copy_code));
-    if (number >= MCX_STUB_COUNT) {
+    if (number >= MCX_TRAMPOLINE_COUNT) {
         mcx_lose(MCX_LOSS_STUBS);
         return 0;
     }
-    mcx_stub_targets[number] = target;
-    stubs[number].function = function->number;
+    mcx_trampoline_targets[number] = target;
+    trampolines[number].function = function->number;
     do
-        stubs[number].older = MCX_LOAD(*bucket);
-    while (!MCX_SWAP_IF(*bucket, stubs[number].older, number + 1));
+        trampolines[number].older = MCX_LOAD(*bucket);
+    while (!MCX_SWAP_IF(*bucket, trampolines[number].older, number + 1));
     return short_form(number);
 }
 
-void mcx_stubs_drop_index(void)
+void mcx_trampolines_drop_index(void)
 {
     mcx_pages_discard(buckets, sizeof buckets);
 }
 
-uintptr_t mcx_stub_target(uintptr_t stub)
+uintptr_t mcx_trampoline_target(uintptr_t trampoline)
 {
-    return mcx_stub_targets[number_of(stub)];
+    return mcx_trampoline_targets[number_of(trampoline)];
 }
 
-struct mcx_function *mcx_stub_function(uintptr_t stub)
+struct mcx_function *mcx_trampoline_function(uintptr_t trampoline)
 {
-    return mcx_function_numbered(stubs[number_of(stub)].function);
+    return mcx_function_numbered(trampolines[number_of(trampoline)].function);
 }

@@ -1,4 +1,4 @@
-#include "libmcount/track/trace.h"
+#include "libmcount/track/unwind.h"
 
 #include "libmcount/code/cfi.h"
 #include "libmcount/code/modules.h"
@@ -20,7 +20,7 @@ SECTION_BOUNDS(mcountx_framed);
 
 struct walk {
     const struct mcx_thread *thread;
-    struct mcx_trace *trace;
+    struct mcx_backtrace *backtrace;
     struct mcx_sighting *sighting;
     struct mcx_unwinder unwinder;
     struct mcx_module *module; // of this frame, or NULL
@@ -29,14 +29,15 @@ struct walk {
     bool interrupted;          // this frame's pc is no return address
 };
 
-static void add(struct mcx_trace *trace, struct mcx_function *function, uintptr_t return_address)
+static void add(struct mcx_backtrace *backtrace, struct mcx_function *function,
+                uintptr_t return_address)
 {
-    bool recursion = trace->count > 0 && trace->functions[trace->count - 1] == function;
-    if (!function || recursion || trace->count == trace->capacity)
+    bool recursion = backtrace->count > 0 && backtrace->functions[backtrace->count - 1] == function;
+    if (!function || recursion || backtrace->count == backtrace->capacity)
         return;
-    if (trace->return_addresses)
-        trace->return_addresses[trace->count] = return_address;
-    trace->functions[trace->count++] = function;
+    if (backtrace->return_addresses)
+        backtrace->return_addresses[backtrace->count] = return_address;
+    backtrace->functions[backtrace->count++] = function;
 }
 
 static bool is_in_counting_hook(const struct mcx_module *module, uintptr_t pc)
@@ -86,10 +87,10 @@ static MCX_NOINLINE void add_jumpers(struct walk *walk, const struct mcx_fde *fd
     struct mcx_function *function = mcx_function_in(walk->inner_start);
     for (int i = 0; i < MOST_JUMPERS && function && function != first; i++) {
         function = mcx_likely_jumper(walk->thread, function, pc);
-        add(walk->trace, function, pc);
+        add(walk->backtrace, function, pc);
     }
     if (first && !first->instrumented)
-        add(walk->trace, first, pc);
+        add(walk->backtrace, first, pc);
 }
 
 // A sample leaves dead frames where they are, so it cannot afford to pass any number of them.
@@ -100,46 +101,48 @@ static struct mcx_frame *shadow_frame(const struct walk *walk, bool hooked)
     while (frame && mcx_frame_is_unhooked(frame))
         frame = frame->caller->slot == frame->slot ? frame->caller : NULL;
     // An instrumented function's cold part looks like a function with no hooks.
-    return frame && (hooked || (frame->path->activity->instrumented &&
+    return frame && (hooked || (frame->path->stats->instrumented &&
                                 frame->from == walk->unwinder.registers.pc))
                ? frame
                : NULL;
 }
 
 // Returns whether the frame that was just stepped over ends the walk.
-static bool visit(struct walk *walk, struct mcx_function *function, uintptr_t start, uintptr_t stub)
+static bool visit(struct walk *walk, struct mcx_function *function, uintptr_t start,
+                  uintptr_t trampoline)
 {
-    struct mcx_trace *trace = walk->trace;
-    bool hooked = stub || (function && function->instrumented);
-    if (hooked || (!function && walk->thread->stack.top->path->activity->instrumented)) {
-        trace->frame = shadow_frame(walk, hooked);
-        if (trace->frame) {
-            if (function && !function->instrumented && function != mcx_frame_function(trace->frame))
-                add(trace, function, 0);
+    struct mcx_backtrace *backtrace = walk->backtrace;
+    bool hooked = trampoline || (function && function->instrumented);
+    if (hooked || (!function && walk->thread->stack.top->path->stats->instrumented)) {
+        backtrace->frame = shadow_frame(walk, hooked);
+        if (backtrace->frame) {
+            if (function && !function->instrumented &&
+                function != mcx_frame_function(backtrace->frame))
+                add(backtrace, function, 0);
             return true;
         }
         if (function && function->code.start == start && !walk->sighting &&
-            (stub || !function->unhooked)) {
-            trace->stranger = function;
-            trace->stranger_slot = walk->unwinder.slot;
+            (trampoline || !function->unhooked)) {
+            backtrace->untracked = function;
+            backtrace->untracked_slot = walk->unwinder.slot;
             return true;
         }
     }
-    add(trace, function, walk->unwinder.registers.pc);
-    return trace->count == trace->capacity;
+    add(backtrace, function, walk->unwinder.registers.pc);
+    return backtrace->count == backtrace->capacity;
 }
 
 // Returns whether the MCX_FRAMED function that was just stepped over ends the walk.
 static bool visit_framed(struct walk *walk)
 {
     const uintptr_t slot = walk->unwinder.registers.sp - MCX_WORD;
-    walk->trace->frame = mcx_stack_find(walk->thread, slot, MOST_DEAD_FRAMES);
+    walk->backtrace->frame = mcx_stack_find(walk->thread, slot, MOST_DEAD_FRAMES);
     struct mcx_finding *finding = walk->sighting ? &walk->sighting->finding : NULL;
     // gcc's -finstrument-functions gives a parallel region no hooks, but it has lines all the same.
-    if (walk->trace->frame && finding && !finding->place.module && finding->entry.module &&
+    if (walk->backtrace->frame && finding && !finding->place.module && finding->entry.module &&
         finding->entry.module->hooked)
         *finding = (struct mcx_finding){.place = finding->entry};
-    return walk->trace->frame;
+    return walk->backtrace->frame;
 }
 
 // The interrupted code may be half way through a hook, so the shadow stack knows best, unless a
@@ -152,8 +155,8 @@ static MCX_NOINLINE bool cross_signal_frame(struct walk *walk)
 }
 
 // The part of a step that has the unwind table's entry on the stack.
-static MCX_NOINLINE bool step_in_module(struct walk *walk, enum mcx_trace_start start, uintptr_t pc,
-                                        bool innermost)
+static MCX_NOINLINE bool step_in_module(struct walk *walk, enum mcx_unwind_start start,
+                                        uintptr_t pc, bool innermost)
 {
     struct mcx_registers *registers = &walk->unwinder.registers;
     const bool interrupted = pc == registers->pc;
@@ -172,23 +175,23 @@ static MCX_NOINLINE bool step_in_module(struct walk *walk, enum mcx_trace_start 
         add_jumpers(walk, &fde);
     walk->inner_start = fde.start;
     bool stepped = mcx_cfi_step(&walk->unwinder, &fde, pc);
-    const uintptr_t stub = stepped && mcx_is_stub(registers->pc) ? registers->pc : 0;
-    // A stale word may point at a stub that has not been handed out.
-    if (stub && !mcx_stub_target(stub))
+    const uintptr_t trampoline = stepped && mcx_is_trampoline(registers->pc) ? registers->pc : 0;
+    // A stale word may point at a trampoline that has not been handed out.
+    if (trampoline && !mcx_trampoline_target(trampoline))
         return false;
-    if (stub)
-        registers->pc = mcx_stub_target(registers->pc);
+    if (trampoline)
+        registers->pc = mcx_trampoline_target(registers->pc);
     if (innermost && start == MCX_FROM_ENTRY)
         return stepped;
     if (!stepped) {
-        add(walk->trace, function, 0);
+        add(walk->backtrace, function, 0);
         return false;
     }
-    return framed ? !visit_framed(walk) : !visit(walk, function, fde.start, stub);
+    return framed ? !visit_framed(walk) : !visit(walk, function, fde.start, trampoline);
 }
 
 // Returns whether the walk goes on.
-static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
+static bool step(struct walk *walk, enum mcx_unwind_start start, bool innermost)
 {
     const uintptr_t pc = walk->unwinder.registers.pc - !walk->interrupted;
     walk->interrupted = false;
@@ -200,18 +203,18 @@ static bool step(struct walk *walk, enum mcx_trace_start start, bool innermost)
     return step_in_module(walk, start, pc, innermost);
 }
 
-static void walk_on(struct walk *walk, enum mcx_trace_start start)
+static void walk_on(struct walk *walk, enum mcx_unwind_start start)
 {
     walk->interrupted = start == MCX_FROM_SAMPLE;
     for (int steps = 0; steps < MOST_STEPS && step(walk, start, steps == 0); steps++)
         continue;
-    if (!walk->handler_sp || walk->trace->frame || walk->trace->stranger)
+    if (!walk->handler_sp || walk->backtrace->frame || walk->backtrace->untracked)
         return;
     // The walk has found no frame on the handler's own stack, so any there were left by a jump.
     struct mcx_frame *frame = walk->thread->stack.top;
     while (walk->handler_sp - frame->slot < LONGEST_SCAN && mcx_stack_below(frame))
         frame = frame->caller;
-    walk->trace->frame = frame;
+    walk->backtrace->frame = frame;
 }
 
 // Assembly code, libc's included, often has wrong unwind tables or none. Stale return addresses
@@ -232,31 +235,33 @@ static MCX_NOINLINE void rescue(struct walk *walk, uintptr_t sp)
         walk->unwinder.registers =
             (struct mcx_registers){word, caller_sp, caller_sp + function->frame_size, 0};
         walk_on(walk, MCX_FROM_RETURN);
-        if (walk->trace->frame)
+        if (walk->backtrace->frame)
             return;
         *walk->sighting = failed;
-        walk->trace->count = 0;
+        walk->backtrace->count = 0;
     }
 }
 
-void mcx_trace(const struct mcx_thread *thread, const struct mcx_registers *registers,
-               enum mcx_trace_start start, struct mcx_trace *trace, struct mcx_sighting *sighting)
+void mcx_unwind(const struct mcx_thread *thread, const struct mcx_registers *registers,
+                enum mcx_unwind_start start, struct mcx_backtrace *backtrace,
+                struct mcx_sighting *sighting)
 {
     struct walk walk = {.thread = thread,
-                        .trace = trace,
+                        .backtrace = backtrace,
                         .sighting = sighting,
                         .unwinder = mcx_unwinder_at(registers)};
     walk_on(&walk, start);
-    if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM && !trace->frame &&
-        !sighting->finding.place.module && thread->stack.top != &thread->stack.root)
+    if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM &&
+        !backtrace->frame && !sighting->finding.place.module &&
+        thread->stack.top != &thread->stack.root)
         rescue(&walk, registers->sp);
 }
 
-struct mcx_path *mcx_trace_path(struct mcx_records *records, struct mcx_path *base,
-                                const struct mcx_trace *trace)
+struct mcx_path *mcx_backtrace_path(struct mcx_records *records, struct mcx_path *base,
+                                    const struct mcx_backtrace *backtrace)
 {
-    for (unsigned i = trace->count; i > 0; i--) {
-        struct mcx_path *path = mcx_path_to(records, base, trace->functions[i - 1]);
+    for (unsigned i = backtrace->count; i > 0; i--) {
+        struct mcx_path *path = mcx_path_to(records, base, backtrace->functions[i - 1]);
         base = path ? path : base;
     }
     return base;

@@ -1,7 +1,7 @@
 // Walks the real stack up to the nearest frame that the shadow stack should have, and names the
 // profiled functions on the way. Usable from hooks and signal handlers.
-#ifndef MCX_TRACE_H
-#define MCX_TRACE_H
+#ifndef MCX_UNWIND_H
+#define MCX_UNWIND_H
 
 #include "libmcount/code/cfi.h"
 #include "libmcount/track/thread.h"
@@ -14,13 +14,13 @@
 #define MCX_FRAMED __attribute__((section("mcountx_framed"), noinline))
 #define MCX_FRAMED_SLOT() ((uintptr_t)MCX_ARCH_CFA() - MCX_WORD)
 
-enum mcx_trace_start {
+enum mcx_unwind_start {
     MCX_FROM_ENTRY,  // a function is being entered, and is left out
     MCX_FROM_RETURN, // the registers are those of a caller, at its return address
     MCX_FROM_SAMPLE, // any instruction was interrupted
 };
 
-struct mcx_trace {
+struct mcx_backtrace {
     // The functions that have no frame on the shadow stack, innermost first. The caller lends this.
     struct mcx_function **functions;
     unsigned capacity;
@@ -30,8 +30,8 @@ struct mcx_trace {
     // Where the walk ended: a live frame; or a call that should have one, as in a fiber that has
     // been resumed; or neither.
     struct mcx_frame *frame;
-    struct mcx_function *stranger;
-    uintptr_t stranger_slot;
+    struct mcx_function *untracked;
+    uintptr_t untracked_slot;
 };
 
 // What else a sample tells.
@@ -41,12 +41,13 @@ struct mcx_sighting {
 };
 
 // `sighting` is for MCX_FROM_SAMPLE only.
-void mcx_trace(const struct mcx_thread *thread, const struct mcx_registers *registers,
-               enum mcx_trace_start start, struct mcx_trace *trace, struct mcx_sighting *sighting);
+void mcx_unwind(const struct mcx_thread *thread, const struct mcx_registers *registers,
+                enum mcx_unwind_start start, struct mcx_backtrace *backtrace,
+                struct mcx_sighting *sighting);
 
-// The path that leads from `base` through the traced functions.
-struct mcx_path *mcx_trace_path(struct mcx_records *records, struct mcx_path *base,
-                                const struct mcx_trace *trace);
+// The path that leads from `base` through the backtrace's functions.
+struct mcx_path *mcx_backtrace_path(struct mcx_records *records, struct mcx_path *base,
+                                    const struct mcx_backtrace *backtrace);
 
 // False only if a walk from this return address shows that no signal handler is running.
 bool mcx_may_be_in_handler(const struct mcx_registers *registers);

@@ -1,4 +1,4 @@
-#include "libmcount/output/snapshot.h"
+#include "libmcount/output/build.h"
 
 #include "libmcount/base/losses.h"
 #include "libmcount/base/options.h"
@@ -72,7 +72,7 @@ static uint64_t sum_of_threads(const struct mcx_draft *draft, enum mcx_column co
 {
     uint64_t amount = 0;
     for (size_t i = 0; i < draft->profile.thread_count; i++)
-        amount += mcx_recorded(&draft->tallies[i].view, column, 0);
+        amount += mcx_recorded(&draft->tallies[i].snapshot, column, 0);
     return amount;
 }
 
@@ -113,7 +113,7 @@ static void add_losses(struct mcx_draft *draft, uint64_t own_ns)
 }
 
 // Oldest first. A state that no thread has had yet is left out.
-static bool take_views(struct mcx_draft *draft)
+static bool take_snapshots(struct mcx_draft *draft)
 {
     const struct mcx_thread *newest = mcx_threads();
     size_t count = 0;
@@ -126,19 +126,19 @@ static bool take_views(struct mcx_draft *draft)
         if (!thread->identity.owners)
             continue;
         draft->profile.thread_count++;
-        (--draft->tallies)->view = mcx_view_of(thread);
+        (--draft->tallies)->snapshot = mcx_snapshot_of(thread);
         mcx_steps(100);
     }
     return true;
 }
 
-bool mcx_snapshot_take(struct mcx_draft *draft, bool ended)
+bool mcx_draft_build(struct mcx_draft *draft, bool ended)
 {
     struct mcx_run *run = &draft->profile.run;
     mcx_timer_refine(mcx_timer_read());
     // The work below is the runtime's, and the process pays for it.
     const uint64_t own_start = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
-    if (!take_views(draft))
+    if (!take_snapshots(draft))
         return false;
     run->cpu_ns = mcx_recorded_total(MCX_PROCESS_CPU);
     run->wall_ns = mcx_recorded_total(MCX_PROCESS_WALL);
