@@ -54,6 +54,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/code/rules.c libmcount/code/rules.h \
 	libmcount/code/trampoline_layout.h \
 	libmcount/code/trampolines.c libmcount/code/trampolines.h \
+	libmcount/code/treatment.h \
 	libmcount/code/symbol_table.c libmcount/code/symbol_table.h \
 	libmcount/records/calls.c libmcount/records/calls.h \
 	libmcount/records/counter_layout.h \

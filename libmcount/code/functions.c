@@ -91,8 +91,10 @@ static struct mcx_function *function_with(struct mcx_module *module, struct mcx_
     function->code = code;
     function->module = module;
     function->instrumented = instrumented;
-    function->untimed = mcx_is_excluded(module, code.start);
-    function->superseded = !instrumented && find(code.start, INSTRUMENTED_CODE);
+    if (!instrumented && find(code.start, INSTRUMENTED_CODE))
+        mcx_set_timing(&function->treatment, MCX_SUPERSEDED);
+    else if (mcx_is_excluded(module, code.start))
+        mcx_set_timing(&function->treatment, MCX_NEVER_TIMED);
     return publish(&function->entry, module, code.start, kind);
 }
 
@@ -112,8 +114,8 @@ struct mcx_function *mcx_function_for(uintptr_t address, bool instrumented)
 const struct mcx_function *mcx_supersede_pg(uintptr_t start)
 {
     struct mcx_function *function = find(start, PG_FUNCTION);
-    if (function && !function->superseded)
-        function->superseded = true;
+    if (function)
+        mcx_set_timing(&function->treatment, MCX_SUPERSEDED);
     return function;
 }
 
@@ -192,23 +194,23 @@ static MCX_NOINLINE void inspect_pg_site(struct mcx_site *site,
     if (verdict == MCX_GUARDS_ITS_RETURN)
         mcx_lose(MCX_LOSS_REDIRECTION);
     if (verdict != MCX_MAY_REDIRECT)
-        function->untimed = true;
+        mcx_set_timing(&function->treatment, MCX_NEVER_TIMED);
 }
 
 static MCX_NOINLINE void vet(struct mcx_site *site, const struct mcx_registers *registers, int hook)
 {
     const struct mcx_inspection inspection = inspection_of(site, registers, hook);
     if (mcx_arch_reads_return_address(&inspection))
-        site->function->untimed = true;
+        mcx_set_timing(&site->function->treatment, MCX_NEVER_TIMED);
     MCX_STORE(site->vetted, true);
 }
 
 bool mcx_site_may_redirect(const struct mcx_site *site, const struct mcx_registers *registers,
                            int hook)
 {
-    if (redirecting && !site->function->untimed && !MCX_LOAD(site->vetted))
+    if (redirecting && !mcx_is_never_timed(site->function) && !MCX_LOAD(site->vetted))
         vet((struct mcx_site *)site, registers, hook);
-    return redirecting && !site->function->untimed;
+    return redirecting && !mcx_is_never_timed(site->function);
 }
 
 static MCX_NOINLINE struct mcx_site *new_site(uintptr_t call, bool instrumented, uintptr_t address)

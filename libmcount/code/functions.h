@@ -6,14 +6,7 @@
 
 #include "libmcount/base/map.h"
 #include "libmcount/code/module.h"
-
-// Whether a function's calls are timed. Only track/budget.c changes it.
-enum mcx_treatment {
-    MCX_UNTRIED, // counted, as no thread has yet been able to afford timing it
-    MCX_TIMED,
-    MCX_COUNTED,     // its calls proved too short for the budget
-    MCX_TIMED_AGAIN, // they have grown, and are timed while they stay long
-};
+#include "libmcount/code/treatment.h"
 
 // A function with both kinds of hook is two of these.
 struct mcx_function {
@@ -25,17 +18,36 @@ struct mcx_function {
     uint32_t frame_size;  // from its stack pointer up to its frame pointer, when first seen
     uint32_t mean_cost;   // self time per call while it was timed, in 1/MCX_COST_UNIT ticks
     uint16_t hook_offset; // of the address that its -pg hook returns to, or 0
-    uint8_t treatment;
+    struct mcx_treatment treatment;
     bool instrumented; // its hooks are those of -finstrument-functions
-    bool untimed;      // excluded, or unsafe to redirect
-    bool superseded;   // its -pg hook is ignored, since it has the other kind too
     bool unwindable;   // samples can find it
-
-    // Light mode's, under the lock in patches.h.
-    bool unhooked;    // its calls to hooks are being taken out
-    bool patched;     // for good
-    bool unpatchable; // an attempt has failed
+    bool unpatchable;  // light mode has tried and failed
 };
+
+static inline bool mcx_is_timed(const struct mcx_function *function)
+{
+    return function->treatment.timing == MCX_TIMED || function->treatment.timing == MCX_TIMED_AGAIN;
+}
+
+static inline bool mcx_is_never_timed(const struct mcx_function *function)
+{
+    return function->treatment.timing == MCX_NEVER_TIMED;
+}
+
+static inline bool mcx_is_superseded(const struct mcx_function *function)
+{
+    return function->treatment.timing == MCX_SUPERSEDED;
+}
+
+static inline bool mcx_is_unhooked(const struct mcx_function *function)
+{
+    return function->treatment.hooking != MCX_HOOKED;
+}
+
+static inline bool mcx_is_unhooked_for_good(const struct mcx_function *function)
+{
+    return function->treatment.hooking == MCX_UNHOOKED_FOR_GOOD;
+}
 
 // A call to a hook.
 struct mcx_site {

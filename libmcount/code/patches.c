@@ -37,9 +37,9 @@ static bool replace(int memory, uintptr_t address, mcx_code_unit before, mcx_cod
            MCX_SYS(pwrite64, memory, &after, sizeof after, address, 0) == sizeof after;
 }
 
-static bool apply(struct mcx_function *function, const struct mcx_patch *patch)
+static bool apply(struct mcx_function *function, const struct mcx_patch *patch, bool for_good)
 {
-    if (!function->patched) {
+    if (!for_good && !mcx_is_unhooked_for_good(function)) {
         struct undo *undo = mcx_pool_reach(&undos, &mcx_process_arena, undo_count, sizeof *undo);
         if (!undo)
             return false;
@@ -54,13 +54,14 @@ static bool apply(struct mcx_function *function, const struct mcx_patch *patch)
     return done;
 }
 
-bool mcx_patch_call(struct mcx_function *function, const struct mcx_module *module, uintptr_t pc)
+bool mcx_patch_call(struct mcx_function *function, const struct mcx_module *module, uintptr_t pc,
+                    bool for_good)
 {
     // An instrumented function may also jump to a hook, and only the anchor's can be told then.
     const struct mcx_range targets = function->instrumented ? module->anchor : module->range;
     struct mcx_patch patch;
     return mcx_arch_patch_call(mcx_module_segment(module, pc - 1), pc, targets, &patch) &&
-           (patch.before == patch.after || apply(function, &patch));
+           (patch.before == patch.after || apply(function, &patch, for_good));
 }
 
 static bool patch_jumps_in(struct mcx_function *function, const struct mcx_module *module,
@@ -68,7 +69,7 @@ static bool patch_jumps_in(struct mcx_function *function, const struct mcx_modul
 {
     struct mcx_patch patch;
     while (mcx_arch_patch_jump(code, module->anchor, &patch))
-        if (!apply(function, &patch))
+        if (!apply(function, &patch, false))
             return false;
     return true;
 }
@@ -89,12 +90,14 @@ void mcx_patches_undo(void)
     while (undo_count > 0) {
         const struct undo *undo = MCX_AT(undos, undo, --undo_count);
         struct mcx_function *function = undo->function;
-        if (function->patched || *(const mcx_code_unit *)undo->patch.address == undo->patch.before)
+        if (mcx_is_unhooked_for_good(function) ||
+            *(const mcx_code_unit *)undo->patch.address == undo->patch.before)
             continue;
-        function->patched =
-            !replace(memory, undo->patch.address, undo->patch.after, undo->patch.before);
         // One hook that is missing makes its counts lower bounds, so the rest may as well stay out.
-        function->unhooked = function->patched;
+        mcx_set_hooking(&function->treatment,
+                        replace(memory, undo->patch.address, undo->patch.after, undo->patch.before)
+                            ? MCX_HOOKED
+                            : MCX_UNHOOKED_FOR_GOOD);
     }
     if (memory >= 0)
         close_memory(memory);

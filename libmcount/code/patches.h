@@ -13,7 +13,8 @@ extern struct mcx_lock mcx_patches_lock MCX_HIDDEN;
 // written.
 
 // The call that returns to `pc`.
-bool mcx_patch_call(struct mcx_function *function, const struct mcx_module *module, uintptr_t pc);
+bool mcx_patch_call(struct mcx_function *function, const struct mcx_module *module, uintptr_t pc,
+                    bool for_good);
 
 // The function's jumps to its exit hook, one of which has just been taken on the way to `pc`.
 bool mcx_patch_jumps(struct mcx_function *function, struct mcx_module *module, uintptr_t pc);

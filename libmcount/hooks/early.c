@@ -53,7 +53,8 @@ static struct mcx_path *path_of_caller(const struct mcx_records *records, const 
 {
     uintptr_t start = start_of_caller(call->from);
     for (const struct call *earlier = calls; start && earlier < call; earlier++) {
-        if (earlier->code_start != start || !earlier->function || earlier->function->superseded)
+        if (earlier->code_start != start || !earlier->function ||
+            mcx_is_superseded(earlier->function))
             continue;
         const struct mcx_stats *stats = mcx_stats_of(records, earlier->function);
         if (stats && stats->newest_path)

@@ -120,7 +120,7 @@ static void enter(struct mcx_thread *thread, const struct mcx_registers *registe
     }
     struct mcx_stats *stats = edge->path->stats;
     const enum mcx_choice choice = mcx_budget_choose(thread, stats, edge->counted);
-    const bool timed = choice != MCX_COUNT && !site->function->untimed;
+    const bool timed = choice != MCX_COUNT && !mcx_is_never_timed(site->function);
     edge->timed_path = thread->stack.top->timed_path;
     mcx_arch_add(timed ? &edge->timed : &edge->counted, 1);
     edge->calls_to_count = 0;

@@ -18,13 +18,10 @@ static bool can_be_undone(const struct mcx_module *module)
 static void unhook(const struct mcx_site *site, uintptr_t pc, bool for_good)
 {
     struct mcx_function *function = site->function;
-    const bool was_patched = function->patched;
-    // Samples may find it unhooked from the moment of the patch.
-    function->patched |= for_good;
-    if (mcx_patch_call(function, site->module, pc)) {
-        function->unhooked = true;
-    } else if (!function->unhooked) {
-        function->patched = was_patched;
+    if (mcx_patch_call(function, site->module, pc, for_good)) {
+        mcx_set_hooking(&function->treatment,
+                        for_good ? MCX_UNHOOKED_FOR_GOOD : MCX_UNHOOKED_FOR_NOW);
+    } else if (!mcx_is_unhooked(function)) {
         function->unpatchable = true;
         mcx_lose(MCX_LOSS_PATCHING);
     }
@@ -48,13 +45,14 @@ void mcx_light_review(const struct mcx_stats *stats, const struct mcx_site *site
 
 bool mcx_light_drop_hook(struct mcx_function *function, uintptr_t pc, bool called)
 {
-    if (!function || !function->unhooked)
+    if (!function || !mcx_is_unhooked(function))
         return false;
     if (function->unpatchable || !mcx_lock(&mcx_patches_lock, false))
         return true;
     struct mcx_module *module = mcx_module_at_without_lock(pc - 1);
-    if (function->unhooked && module && (function->patched || can_be_undone(module)))
-        function->unpatchable = !(called ? mcx_patch_call(function, module, pc)
+    if (mcx_is_unhooked(function) && module &&
+        (mcx_is_unhooked_for_good(function) || can_be_undone(module)))
+        function->unpatchable = !(called ? mcx_patch_call(function, module, pc, false)
                                          : mcx_patch_jumps(function, module, pc));
     mcx_unlock(&mcx_patches_lock);
     return true;

@@ -114,7 +114,7 @@ static bool enter_by(struct mcx_thread *thread, const struct mcx_arrival *arriva
                      struct mcx_path *jumper)
 {
     struct mcx_arc *arc = arrival->arc;
-    if (arrival->site->function->superseded) {
+    if (mcx_is_superseded(arrival->site->function)) {
         mcx_counter_allow(arc->counter, 0, MCX_MOST_CALLS_LEFT);
         return true;
     }

@@ -51,7 +51,7 @@ static void add_calls(struct job *job, const struct mcx_call_list *list, size_t 
 {
     struct mcx_draft *draft = job->draft;
     struct mcx_calls calls;
-    if (!mcx_calls_at(list, index, &calls) || calls.path->stats->function->superseded)
+    if (!mcx_calls_at(list, index, &calls) || mcx_is_superseded(calls.path->stats->function))
         return;
     const struct mcx_call_source source = mcx_calls_source(list, index);
     const uint32_t caller = mcx_draft_function(draft, calls.caller);

@@ -24,7 +24,8 @@ static void add_bucket(const struct job *job, const struct mcx_stats *stats, uin
     const uint32_t number = stats->function->number;
     const uint32_t row =
         number < job->draft->function_limit ? job->draft->function_rows[number] : 0;
-    if (!row || !count || stats->function->superseded || profile->spread_count == job->latency_room)
+    if (!row || !count || mcx_is_superseded(stats->function) ||
+        profile->spread_count == job->latency_room)
         return;
     if (profile->spreads)
         profile->spreads[profile->spread_count] =

@@ -39,8 +39,9 @@ static void gather(const struct mcx_tally *tally, struct sighting *sightings)
         sighting->flags |=
             (traits & MCX_TRAIT_SPLIT ? MCX_FUNCTION_SPLIT : 0U) |
             (traits & MCX_TRAIT_COUNTED ? MCX_FUNCTION_COUNTED : 0U) |
-            (function->patched ? MCX_FUNCTION_PATCHED | MCX_FUNCTION_COUNTED : 0U) |
-            (function->untimed && !function->superseded ? MCX_FUNCTION_UNTIMED : 0U) |
+            (mcx_is_unhooked_for_good(function) ? MCX_FUNCTION_PATCHED | MCX_FUNCTION_COUNTED
+                                                : 0U) |
+            (mcx_is_never_timed(function) ? MCX_FUNCTION_UNTIMED : 0U) |
             (function->instrumented ? MCX_FUNCTION_INSTRUMENT : 0U);
         if (current)
             sighting->longest = mcx_max(sighting->longest, mcx_load_64(&stats->longest));

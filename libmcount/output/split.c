@@ -80,7 +80,7 @@ static bool gather_calls(struct job *job)
         if (!claims)
             return false;
         claims->estimates += estimate_body(&calls) + estimate_hook(&calls);
-        claims->divided |= !calls.path->stats->function->untimed;
+        claims->divided |= !mcx_is_never_timed(calls.path->stats->function);
     }
     return true;
 }
@@ -89,7 +89,8 @@ static bool gather_calls(struct job *job)
 static bool is_unmeasured(const struct mcx_sample *sample)
 {
     const struct mcx_path *path = sample->finding.path;
-    return path && (sample->astray || path->stats->counted || path->stats->function->patched ||
+    return path && (sample->astray || path->stats->counted ||
+                    mcx_is_unhooked_for_good(path->stats->function) ||
                     (path != sample->finding.timed_path && !path->stats->entered));
 }
 
@@ -167,7 +168,7 @@ static void deal(const struct job *job)
     for (size_t i = 0; i < job->calls->length; i++) {
         if (!mcx_calls_at(job->calls, i, &calls) || !calls.counted)
             continue;
-        if (!calls.path->stats->function->untimed)
+        if (!mcx_is_never_timed(calls.path->stats->function))
             job->shares->traits[calls.path->number] |= MCX_TRAIT_SPLIT;
         struct claims *claims = claims_on(job, calls.timed_path->number);
         if (!claims)

@@ -9,11 +9,12 @@ static void count_calls(struct mcx_tally *tally)
 {
     struct mcx_calls calls;
     for (size_t i = 0; i < tally->calls.length; i++) {
-        if (!mcx_calls_at(&tally->calls, i, &calls) || calls.path->stats->function->superseded)
+        if (!mcx_calls_at(&tally->calls, i, &calls) ||
+            mcx_is_superseded(calls.path->stats->function))
             continue;
         tally->path_calls[calls.path->number] += calls.timed + calls.counted;
         tally->shares.traits[calls.caller->number] |= MCX_TRAIT_CALLER;
-        if (calls.counted && !calls.path->stats->function->untimed)
+        if (calls.counted && !mcx_is_never_timed(calls.path->stats->function))
             tally->shares.traits[calls.path->number] |= MCX_TRAIT_COUNTED;
     }
 }
@@ -46,7 +47,7 @@ static void return_untimed_costs(struct mcx_tally *tally)
     uint64_t *self = tally->shares.self;
     for (uint32_t i = tally->snapshot.paths - 1; i > 0; i--) {
         const struct mcx_path *path = mcx_snapshot_path(&tally->snapshot, i);
-        if (path && path->stats->function->untimed) {
+        if (path && mcx_is_never_timed(path->stats->function)) {
             self[mcx_parent_of(tally->snapshot.records, path)->number] += self[i];
             self[i] = 0;
         }

@@ -127,7 +127,7 @@ void mcx_edge_note_counting(const struct mcx_edge *edge)
 {
     struct mcx_stats *stats = edge->path->stats;
     // Such a function's time is its caller's.
-    if (stats->function->untimed)
+    if (mcx_is_never_timed(stats->function))
         return;
     stats->counted = stats->being_counted = true;
     edge->caller->stats->shared = edge->timed_path->stats->shared = true;

@@ -73,7 +73,7 @@ static void follow_backtrace(struct round *round, const struct mcx_backtrace *ba
         struct mcx_arc *arc = mcx_arc_of(records, function, backtrace->return_addresses[i - 1]);
         path = mcx_path_to(records, path, function);
         const uint64_t calls = arc ? mcx_counter_calls(arc->counter) : 0;
-        if (!path || !calls || function->unhooked)
+        if (!path || !calls || mcx_is_unhooked(function))
             continue;
         follow(round, arc, calls, path);
         if (should_be_timed(round, path, &arc->sampled_at, calls))

@@ -72,21 +72,21 @@ static bool take_trial(struct mcx_thread *thread)
     return true;
 }
 
-static enum mcx_treatment next_treatment(struct mcx_thread *thread, const struct mcx_stats *stats,
-                                         uint64_t calls)
+static enum mcx_timing next_timing(struct mcx_thread *thread, const struct mcx_stats *stats,
+                                   uint64_t calls)
 {
-    const enum mcx_treatment treatment = stats->function->treatment;
+    const enum mcx_timing timing = stats->function->treatment.timing;
     const uint64_t mean = mean_call(thread, stats), long_call = mcx_ticks_from_ns(MCX_LONG_CALL_NS);
-    if (treatment == MCX_UNTRIED)
+    if (timing == MCX_UNTRIED)
         return has_spent_under(thread, 4) || (mcx_options->light && calls >= MCX_HOT_CALLS) ||
                        (!calls && !stats->newest_edge && take_trial(thread))
                    ? MCX_TIMED
                    : MCX_UNTRIED;
-    if (treatment == MCX_COUNTED)
+    if (timing == MCX_COUNTED)
         return stats->ended && mean >= long_call ? MCX_TIMED_AGAIN : MCX_COUNTED;
     const bool is_short =
-        mean < shortest_timed(thread) || (treatment == MCX_TIMED_AGAIN && mean < long_call / 2);
-    return stats->review_calls && is_short && !stats->starts_regions ? MCX_COUNTED : treatment;
+        mean < shortest_timed(thread) || (timing == MCX_TIMED_AGAIN && mean < long_call / 2);
+    return stats->review_calls && is_short && !stats->starts_regions ? MCX_COUNTED : timing;
 }
 
 static void note_mean_cost(const struct mcx_records *records, const struct mcx_stats *stats)
@@ -108,11 +108,9 @@ static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_stats *sta
     mcx_budget_spend(thread, mcx_min(timed, MCX_MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
     stats->timed += stats->ended;
 
-    const enum mcx_treatment before = function->treatment;
-    const enum mcx_treatment after =
-        must_be_timed(function) ? MCX_TIMED : next_treatment(thread, stats, calls);
-    if (after != before)
-        function->treatment = (uint8_t)after;
+    const enum mcx_timing after =
+        must_be_timed(function) ? MCX_TIMED : next_timing(thread, stats, calls);
+    mcx_set_timing(&function->treatment, after);
     if (after == MCX_COUNTED && !function->mean_cost)
         note_mean_cost(&thread->records, stats);
     // Its other callers follow once its calls have proved long.
@@ -137,11 +135,11 @@ enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_stats *s
     stats->entered = true;
     if (stats->calls_to_review <= 0 || !mcx_is_timed(function))
         review(thread, stats, calls);
-    if (mcx_is_timed(function) && !function->untimed) {
+    if (mcx_is_timed(function)) {
         stats->calls_to_review--;
         return MCX_TIME;
     }
-    if (!function->untimed && mcx_waiting_is_inquiring(thread)) {
+    if (!mcx_is_never_timed(function) && mcx_waiting_is_inquiring(thread)) {
         stats->calls_to_review = MCX_MOST_REVIEW_CALLS;
         return MCX_TIME;
     }
@@ -153,7 +151,7 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct
 {
     enum { FEWEST = 8, AMPLE_SHARE = 16, SCARCE_FACTOR = 7 };
     // An untried function's first arc soon comes back, in case its calls are few and long.
-    const bool eager = stats->function->treatment == MCX_UNTRIED &&
+    const bool eager = stats->function->treatment.timing == MCX_UNTRIED &&
                        (calls > 1 || !stats->newest_edge || !stats->newest_edge->sibling);
     const uint64_t scarce = mcx_max(calls * SCARCE_FACTOR, eager ? 0 : MCX_HOT_CALLS);
     const uint64_t most = mcx_min(
@@ -164,16 +162,18 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct
 
 bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint64_t ticks)
 {
-    if (function->untimed || calls * mcx_ticks_from_ns(MCX_LONG_CALL_NS) > ticks)
+    if (mcx_is_never_timed(function) || calls * mcx_ticks_from_ns(MCX_LONG_CALL_NS) > ticks)
         return false;
     if (!mcx_is_timed(function))
-        function->treatment = function->treatment == MCX_UNTRIED ? MCX_TIMED : MCX_TIMED_AGAIN;
+        mcx_set_timing(&function->treatment,
+                       function->treatment.timing == MCX_UNTRIED ? MCX_TIMED : MCX_TIMED_AGAIN);
     return true;
 }
 
 bool mcx_budget_is_hot(const struct mcx_stats *stats, uint64_t calls)
 {
     const struct mcx_function *function = stats->function;
-    return function->treatment == MCX_COUNTED && stats->timed + calls >= MCX_HOT_CALLS &&
+    return (function->treatment.timing == MCX_COUNTED || mcx_is_never_timed(function)) &&
+           stats->timed + calls >= MCX_HOT_CALLS &&
            function->mean_cost < mcx_ticks_from_ns(MCX_TINY_CALL_NS) * MCX_COST_UNIT;
 }

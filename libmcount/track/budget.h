@@ -35,9 +35,4 @@ bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint
 // removing.
 bool mcx_budget_is_hot(const struct mcx_stats *stats, uint64_t calls);
 
-static inline bool mcx_is_timed(const struct mcx_function *function)
-{
-    return function->treatment == MCX_TIMED || function->treatment == MCX_TIMED_AGAIN;
-}
-
 #endif

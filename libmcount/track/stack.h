@@ -100,7 +100,7 @@ static inline bool mcx_is_team_frame(const struct mcx_frame *frame)
 // Such a call may have ended unseen, as its exit hook may have gone.
 static inline bool mcx_frame_is_unhooked(const struct mcx_frame *frame)
 {
-    return frame->path->stats->instrumented && mcx_frame_function(frame)->unhooked;
+    return frame->path->stats->instrumented && mcx_is_unhooked(mcx_frame_function(frame));
 }
 
 void mcx_stack_drop_unhooked(struct mcx_thread *thread);

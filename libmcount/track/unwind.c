@@ -122,7 +122,7 @@ static bool visit(struct walk *walk, struct mcx_function *function, uintptr_t st
             return true;
         }
         if (function && function->code.start == start && !walk->sighting &&
-            (trampoline || !function->unhooked)) {
+            (trampoline || !mcx_is_unhooked(function))) {
             backtrace->untracked = function;
             backtrace->untracked_slot = walk->unwinder.slot;
             return true;
