@@ -12,6 +12,7 @@ static void check_successor(struct findings *findings, const struct mcx_run *run
         return;
     found(findings, SEVERITY_WARNING, "not-latest", "%s", text);
     cause(findings, "That run has only just started, or was killed at once, or could not write.");
+    fix(findings, "Check again once that run has written its profile.");
     free(text);
 }
 
@@ -37,8 +38,12 @@ void check_ending(struct findings *findings, struct subject *subject)
               "The process was killed, or left without running its exit handlers, as a Go "
               "program does. The profile is whole up to that moment.");
         fix(findings, "Stop it with SIGTERM, or have it call mcountx_dump() before it leaves.");
+    } else if (life == LIFE_UNKNOWN) {
+        cause(findings, "Its process cannot be seen from here, and has not written lately.");
+        fix(findings, "Check it where it runs, or once it has ended.");
     } else if (life == LIFE_WRITE_FAILED) {
         cause(findings, "The disk may have been full. The program said why on its standard error.");
+        fix(findings, "Make room, or set MCOUNTX_OUTPUT to a writable path, and run it again.");
     }
     if (run->written_at_ns) {
         figure(findings, "started_at", seconds(run->started_at_ns));

@@ -26,7 +26,7 @@ struct watcher {
     struct analysis shown;
     size_t shown_processes;
     uint64_t shown_pid; // of the first of them
-    const char *span;   // of what is shown; NULL until there is something
+    const char *span;   // of what is shown
     const char *status;
 };
 
@@ -52,7 +52,7 @@ static bool take_part(struct watcher *it, const struct followed *process, struct
     const struct mcx_run *run = &process->latest.run;
     struct mcx_error ignored;
     // One that is found late, long after it started, counts from its next period.
-    if (!process->has_news ||
+    if (!process->has_news || !is_requested(&it->options->input, &process->latest) ||
         (!process->has_base && it->period_began_ns && run->started_at_ns < it->follower.began_ns))
         return false;
     if (!process->has_base ||
@@ -134,6 +134,8 @@ static const char *find_status(const struct watcher *it)
         return last->life == LIFE_DUMPED
                    ? "The process has gone, with no last profile."
                    : intern_and_free(life_sentence(&last->latest.run, last->life));
+    if (!it->shown_processes && it->options->input.processes.count)
+        return "Waiting for a process that matches --process.";
     if (last->latest.run.flags & MCX_RUN_ON_CALL)
         return "The run is paused: --window has it record for a while.";
     if (clock_ns(CLOCK_MONOTONIC) - last->news_ns < (uint64_t)QUIET_SECONDS * NS_PER_SECOND)
@@ -161,7 +163,7 @@ static void draw(const struct watcher *it)
     top.status = it->status;
     top.colour = terminal_has_colour(stdout);
     top.limit = top.limit && top.limit < screen_rows() ? top.limit : screen_rows();
-    if (out && it->span)
+    if (out && it->shown_processes)
         write_top(out, &top);
     else if (out)
         terminal_put(out, it->status);

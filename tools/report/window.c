@@ -299,7 +299,19 @@ void take_profiles(struct taken *taken, const struct options *options)
         save_check(options->save, taken->names.rows[i]);
     if (options->since)
         subtract_earlier(taken, &earlier);
-    if (options->save)
-        save_profiles(taken, options->save, options->input.program);
+    if (options->save) {
+        struct taken chosen = {0}; // it borrows the profiles
+        for (size_t i = 0; i < taken->profiles.count; i++)
+            if (is_requested(&options->input, &taken->profiles.rows[i])) {
+                struct mcx_profile borrowed = taken->profiles.rows[i];
+                taken_add(&chosen, &borrowed, taken->names.rows[i]);
+            }
+        if (chosen.profiles.count == 0)
+            die("--process: no process matches '%s' (--processes lists them)",
+                options->input.processes.rows[0]);
+        save_profiles(&chosen, options->save, options->input.program);
+        table_free(&chosen.profiles.any);
+        table_free(&chosen.names.any);
+    }
     taken_free(&earlier);
 }

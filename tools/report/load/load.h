@@ -19,6 +19,9 @@ struct load_request {
 
 void load_model(struct model *model, const struct load_request *request);
 
+// Whether the profile's process matches the request's patterns, or the request has none.
+bool is_requested(const struct load_request *request, const struct mcx_profile *p);
+
 // The name of the gmon.out, where `file` may be that of its companion.
 const char *without_companion_suffix(const char *file);
 

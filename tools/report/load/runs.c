@@ -103,7 +103,7 @@ static void add_life(struct model *model, struct run_sums *sums, const struct mc
     enum life life = life_of(profile);
     if (life == LIFE_DUMPED)
         model_note(model, "The profile was written while the program was still running.");
-    else if (life != LIFE_ENDED && sums->lives[life]++ == 0)
+    else if (life != LIFE_ENDED && life != LIFE_WINDOW && sums->lives[life]++ == 0)
         model_note(model, "%s", intern_and_free(life_sentence(run, life)));
     char *successor = describe_successor(run);
     if (successor && model->processes.count == 1)
@@ -112,6 +112,7 @@ static void add_life(struct model *model, struct run_sums *sums, const struct mc
     all->cut_short |= life_lacks_end(life);
     all->running |= life_goes_on(life);
     all->window |= life == LIFE_WINDOW;
+    sums->windows += life == LIFE_WINDOW;
     keep_least(&all->started_at_ns, run->started_at_ns);
     keep_most(&all->written_at_ns, run->written_at_ns);
     keep_most(&all->longest_pause_ns, run->longest_pause_ns);
@@ -253,8 +254,16 @@ void note_runs(struct model *model, const struct run_sums *sums)
         [LIFE_CUT_SHORT] = "of runs that were cut short",
         [LIFE_ELSEWHERE] = "of processes that run elsewhere",
         [LIFE_UNKNOWN] = "of runs elsewhere, whose ends are missing",
-        [LIFE_WRITE_FAILED] = "of programs that could not write their last",
-        [LIFE_WINDOW] = "windows"};
+        [LIFE_WRITE_FAILED] = "of programs that could not write their last"};
+    // Each process has a window of its own, and the note gives the span of them all.
+    const struct mcx_run window = {.flags = MCX_RUN_WINDOW,
+                                   .wall_ns = model->wall_ns,
+                                   .written_at_ns = model->life.written_at_ns};
+    if (model->life.window && model->runs == 1)
+        model_note(model, "%s", intern_and_free(life_sentence(&window, LIFE_WINDOW)));
+    else if (model->life.window)
+        model_note(model, "%zu of the %zu profiles are windows.", sums->windows,
+                   model->processes.count);
     for (size_t life = 0; life < LIVES; life++)
         if (sums->lives[life] > 1)
             model_note(model, "%zu of the %zu profiles are %s.", sums->lives[life],

@@ -21,7 +21,7 @@ struct run_sums {
     uint64_t parallel_ns;
     uint64_t losses[MCX_LOSS_KINDS];
     size_t lives[LIVES]; // how many profiles were noted as each
-
+    size_t windows;
     bool overflowed;
 };
 

@@ -66,14 +66,36 @@ static struct key key_of(const struct mcx_run *run)
     return KEY(run->id, run->total, 0);
 }
 
+static const char *title_of(const struct mcx_profile *p)
+{
+    return p->strings[p->run.title] ? p->strings + p->run.title
+                                    : file_base_name(p->strings + p->modules->file);
+}
+
+bool is_requested(const struct load_request *request, const struct mcx_profile *p)
+{
+    char pid[24];
+    char rank[32];
+    snprintf(pid, sizeof pid, "%" PRIu64, p->run.pid);
+    snprintf(rank, sizeof rank, "rank %" PRIu64, p->run.rank - 1);
+    for (size_t i = 0; i < request->processes.count; i++) {
+        const char *pattern = request->processes.rows[i];
+        if (strcmp(pattern, pid) == 0 || matches(pattern, title_of(p)) ||
+            matches(pattern, file_base_name(p->strings + p->modules->file)) ||
+            (p->run.rank && matches(pattern, rank)))
+            return true;
+    }
+    return request->processes.count == 0;
+}
+
 static void add_source(const struct finder *finder, struct key key, struct source it)
 {
     const struct mcx_profile *p = &it.profile;
     it.run = p->run;
     it.program = intern(p->strings + p->modules->file);
     it.build_id = intern(p->strings + p->modules->build_id);
-    it.title =
-        intern(p->strings[p->run.title] ? p->strings + p->run.title : file_base_name(it.program));
+    it.title = intern(title_of(p));
+    it.requested = is_requested(finder->request, p);
     for (size_t i = 0; finder->request->program && i < p->module_count; i++) {
         const char *id = p->strings + p->modules[i].build_id;
         if (*id && strcmp(id, finder->named->build_id) == 0)
@@ -283,17 +305,6 @@ static void check_jobs(const struct finder *finder)
     free(jobs);
 }
 
-static bool matches_process(const char *pattern, const struct source *it)
-{
-    char pid[24];
-    char rank[32] = "";
-    snprintf(pid, sizeof pid, "%" PRIu64, it->run.pid);
-    if (it->run.rank)
-        snprintf(rank, sizeof rank, "rank %" PRIu64, it->run.rank - 1);
-    return strcmp(pattern, pid) == 0 || matches(pattern, it->title) ||
-           matches(pattern, file_base_name(it->program)) || (*rank && matches(pattern, rank));
-}
-
 // Keeps the profiles that are most like the named program, and that match --process.
 static void select_sources(const struct finder *finder)
 {
@@ -305,10 +316,7 @@ static void select_sources(const struct finder *finder)
         best = it->likeness > best ? it->likeness : best;
     double other_ns = 0;
     for (struct source *it = first; it < end; it++) {
-        bool chosen = request->processes.count == 0;
-        for (size_t i = 0; i < request->processes.count; i++)
-            chosen |= matches_process(request->processes.rows[i], it);
-        if (chosen && it->likeness == best)
+        if (it->requested && it->likeness == best)
             continue;
         it->file = NULL;
         other_ns += (double)it->run.cpu_ns;

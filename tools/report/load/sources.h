@@ -10,6 +10,7 @@ struct source {
     const char *companion;      // to read it from, or NULL if `profile` is whole
     struct mcx_profile profile; // else empty between uses
     bool borrowed;              // from the request
+    bool requested;             // it matches --process
     struct mcx_run run;
     const char *program;
     const char *build_id;
