@@ -5,36 +5,22 @@
 
 #include "gmon/gprof_symbols.h"
 #include "tools/common/alloc.h"
-
-static int by_address_and_rank(const void *left, const void *right)
-{
-    const struct gprof_row *a = left;
-    const struct gprof_row *b = right;
-    if (a->address != b->address)
-        return a->address < b->address ? -1 : 1;
-    if (a->rank != b->rank)
-        return a->rank > b->rank ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
-}
+#include "tools/common/table.h"
 
 static struct gprof_rows list_symbols(struct mcx_elf_symbols table)
 {
-    struct gprof_row *items = NULL;
+    TABLE(struct gprof_row) all = {0};
     struct mcx_gprof_memory memory = {0};
-    size_t count = 0;
-    size_t capacity = 0;
     for (struct mcx_elf_symbol symbol; mcx_elf_next_symbol(&table, &symbol);) {
-        items = xgrow(items, count, &capacity, sizeof *items);
-        items[count] = (struct gprof_row){symbol.name, symbol.address, 0,
-                                          mcx_gprof_rank(&table, &symbol, &memory), count};
-        count += items[count].rank > 0;
+        unsigned rank = mcx_gprof_rank(&table, &symbol, &memory);
+        if (rank > 0)
+            TABLE_APPEND(all, symbol.name, symbol.address, 0, rank);
     }
-    if (count)
-        qsort(items, count, sizeof *items, by_address_and_rank);
-    struct gprof_rows rows = {items, 0};
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || items[i].address != items[rows.count - 1].address)
-            items[rows.count++] = items[i];
+    TABLE_SORT(all, row, row->address, DOWN(row->rank));
+    struct gprof_rows rows = {all.rows, 0};
+    EACH (row, all)
+        if (rows.count == 0 || row->address != rows.items[rows.count - 1].address)
+            rows.items[rows.count++] = *row;
     return rows;
 }
 

@@ -5,13 +5,12 @@
 #include "gmon/elf.h"
 #include "gmon/gmon_reader.h"
 
-// It owns everything up to the next.
+// A row owns all the addresses up to the next row.
 struct gprof_row {
     const char *name;
     uint64_t address;
     double ticks;
-    unsigned rank; // this and the next settle which alias gives the name
-    size_t order;
+    unsigned rank; // among aliases, the highest gives the name
 };
 
 struct gprof_rows {

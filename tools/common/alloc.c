@@ -15,6 +15,11 @@ static void *checked(void *memory)
     exit(EXIT_TROUBLE);
 }
 
+void free_scoped(void *variable)
+{
+    free(*(void **)variable);
+}
+
 void *xcalloc(size_t count, size_t size)
 {
     return checked(calloc(count ? count : 1, size));

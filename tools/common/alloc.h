@@ -6,7 +6,11 @@
 #include <stddef.h>
 #include <stdio.h>
 
-// Zeroed, and never NULL even for a count of 0.
+// A pointer that is declared SCOPED is freed when its block is left.
+#define SCOPED __attribute__((cleanup(free_scoped)))
+void free_scoped(void *variable);
+
+// The memory is zeroed, and never NULL even for a count of 0.
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xresize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 

@@ -5,14 +5,7 @@
 #include <string.h>
 
 #include "tools/common/alloc.h"
-
-static int by_address(const void *left, const void *right, void *rows)
-{
-    const struct mcx_function_row *functions = rows;
-    uint64_t a = functions[*(const size_t *)left].address;
-    uint64_t b = functions[*(const size_t *)right].address;
-    return (a > b) - (a < b);
-}
+#include "tools/common/table.h"
 
 // `places` has each function's index in `hosting`, plus one.
 static void show_paths(const struct mcx_hosting *hosting, const struct mcx_profile *profile,
@@ -28,33 +21,28 @@ static void show_paths(const struct mcx_hosting *hosting, const struct mcx_profi
     }
 }
 
-// An older anchor has no row for waiting, which then counts as outside.
 static uint64_t waiting_row(struct mcx_elf_symbols table)
 {
-    uint64_t outside = 0;
-    for (struct mcx_elf_symbol symbol; mcx_elf_next_symbol(&table, &symbol);) {
+    for (struct mcx_elf_symbol symbol; mcx_elf_next_symbol(&table, &symbol);)
         if (strcmp(symbol.name, MCX_WAITING_SYMBOL) == 0)
             return symbol.address;
-        if (strcmp(symbol.name, MCX_OUTSIDE_SYMBOL) == 0)
-            outside = symbol.address;
-    }
-    return outside;
+    return 0;
 }
 
 struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
                           const struct mcx_elf *elf)
 {
-    size_t *order = xcalloc(profile->function_count, sizeof *order);
-    size_t count = 0;
+    SCOPED_TABLE(size_t) own = {0};
     for (size_t i = 0; i < profile->function_count; i++)
         if (profile->functions[i].module == module)
-            order[count++] = i;
-    qsort_r(order, count, sizeof *order, by_address, profile->functions);
+            TABLE_APPEND(own, i);
+    TABLE_SORT(own, row, profile->functions[*row].address);
+    const size_t count = own.count;
     size_t *places = xcalloc(profile->function_count, sizeof *places);
     struct mcx_function_row *sorted = xcalloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {
-        sorted[i] = profile->functions[order[i]];
-        places[order[i]] = i + 1;
+        sorted[i] = profile->functions[own.rows[i]];
+        places[own.rows[i]] = i + 1;
     }
 
     struct mcx_hosting hosting = {.functions = sorted,
@@ -71,9 +59,9 @@ struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
 
     struct mcx_host *hosts = xcalloc(profile->function_count + 1, sizeof *hosts);
     for (size_t i = 0; i < count; i++) {
-        hosts[order[i]] = hosting.hosts[i];
+        hosts[own.rows[i]] = hosting.hosts[i];
         if (sorted[i].flags & MCX_FUNCTION_MADE_UP)
-            hosts[order[i]] = (struct mcx_host){
+            hosts[own.rows[i]] = (struct mcx_host){
                 any && sorted[i].flags & MCX_FUNCTION_WAITING ? waiting_row(table) : 0, 0,
                 MCX_KIN_PIECE};
     }
@@ -82,6 +70,5 @@ struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
     free(hosting.hosts);
     free(sorted);
     free(places);
-    free(order);
     return hosts;
 }

@@ -20,5 +20,6 @@ tools_common_libtools_a_SOURCES = \
 	tools/common/run.c tools/common/run.h \
 	tools/common/short_name.c tools/common/short_name.h \
 	tools/common/symbols.c tools/common/symbols.h \
+	tools/common/table.c tools/common/table.h \
 	tools/common/terminal.c tools/common/terminal.h \
 	tools/common/utf8.c tools/common/utf8.h

@@ -7,14 +7,13 @@
 #include "gmon/gprof_symbols.h"
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
+#include "tools/common/table.h"
 
 // A symbol, with what is needed only while the table is built.
 struct candidate {
     struct symbol symbol;
     uint64_t room; // up to the end of its section
     unsigned rank; // among aliases, the lowest gives the name
-    size_t length; // next, in a dynamic table, whose order means nothing: sin rather than sinf64
-    size_t order;
 };
 
 static bool consider(struct candidate *candidate, const struct mcx_elf *elf,
@@ -36,19 +35,6 @@ static bool consider(struct candidate *candidate, const struct mcx_elf *elf,
     candidate->room = section.size - (raw->address - section.address);
     candidate->rank = 16U * drops + 8U * !typed + 4U * local + underscores;
     return true;
-}
-
-static int by_address_and_rank(const void *left, const void *right)
-{
-    const struct candidate *a = left;
-    const struct candidate *b = right;
-    if (a->symbol.address != b->symbol.address)
-        return a->symbol.address < b->symbol.address ? -1 : 1;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
-    if (a->length != b->length)
-        return a->length < b->length ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
 }
 
 // As are f and f.localalias, or the several constructors or destructors that C++ makes from one.
@@ -94,26 +80,24 @@ void symbols_read(struct symbols *symbols, const struct mcx_elf *elf)
     if (symbols->stripped && !mcx_elf_symbols(elf, SHT_DYNSYM, &table))
         return;
 
-    struct candidate *candidates = NULL;
-    size_t count = 0;
-    size_t capacity = 0;
+    SCOPED_TABLE(struct candidate) candidates = {0};
     struct mcx_gprof_memory memory = {0};
     const char *unit = NULL;
     for (struct mcx_elf_symbol raw; mcx_elf_next_symbol(&table, &raw);) {
-        candidates = xgrow(candidates, count, &capacity, sizeof *candidates);
-        candidates[count].length = symbols->stripped ? strlen(raw.name) : 0;
-        candidates[count].order = count;
+        struct candidate it;
         if (strcmp(raw.name, "etext") == 0)
             symbols->text_end = raw.address;
         if (raw.type == STT_FILE)
             unit = *raw.name ? raw.name : NULL;
-        if (consider(&candidates[count], elf, &raw, !mcx_gprof_rank(&table, &raw, &memory)))
-            candidates[count++].symbol.unit = raw.binding == STB_LOCAL ? unit : NULL;
+        if (!consider(&it, elf, &raw, !mcx_gprof_rank(&table, &raw, &memory)))
+            continue;
+        it.symbol.unit = raw.binding == STB_LOCAL ? unit : NULL;
+        table_append(&candidates.any, &it, sizeof it);
     }
-    if (count)
-        qsort(candidates, count, sizeof *candidates, by_address_and_rank);
-    keep_best(symbols, candidates, count);
-    free(candidates);
+    // A dynamic table's order means nothing, so there the shorter name wins: sin, and not sinf64.
+    TABLE_SORT(candidates, row, row->symbol.address, row->rank,
+               symbols->stripped ? strlen(row->symbol.name) : 0);
+    keep_best(symbols, candidates.rows, candidates.count);
 }
 
 void symbols_free(struct symbols *symbols)

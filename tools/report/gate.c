@@ -33,7 +33,7 @@ static void measure(struct analysis *it, const struct options *options, const ch
         analyse(it, &request, options);
     }
     scratch_remove(scratch);
-    table_free(&request.gmons.any);
+    table_free(&request.gmons);
     run_free(&run);
     if (!ran)
         die("%s", error.message);
@@ -95,6 +95,6 @@ bool gate(struct options *options)
     finish_output(stdout, "standard output");
     analysis_free(&sides[BEFORE]);
     analysis_free(&sides[AFTER]);
-    table_free(&pairs.functions.any);
+    table_free(&pairs.functions);
     return outcome != OUTCOME_SLOWER;
 }

@@ -15,7 +15,6 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/model/model.c tools/report/model/model.h \
 	tools/report/model/names.c tools/report/model/names.h \
 	tools/report/model/parallel.c tools/report/model/parallel.h \
-	tools/report/model/table.c tools/report/model/table.h \
 	tools/report/load/call_target.c tools/report/load/call_target.h \
 	tools/report/load/follow.c tools/report/load/follow.h \
 	tools/report/load/from_gmon.c tools/report/load/from_gmon.h \
@@ -50,7 +49,6 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/sum/threads.c \
 	tools/report/sum/timeline.c tools/report/sum/timeline.h \
 	tools/report/sum/tree.c \
-	tools/report/sum/tree_order.c tools/report/sum/tree_order.h \
 	tools/report/sum/waits.c \
 	tools/report/text/advice.c \
 	tools/report/text/diff.c \

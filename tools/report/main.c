@@ -31,8 +31,8 @@ static _Noreturn void refuse_focus(const struct model *model, const char *patter
         end--;
     const char *core = pattern + (end > 0 ? strspn(pattern, "*") : 0);
     const int length = end - (int)(core - pattern);
-    const char *const wider[] = {intern_and_free(xformat("*%.*s*", length, core)),
-                                 intern_and_free(xformat("*%.*s*.so*", length, core))};
+    const char *const wider[] = {internf("*%.*s*", length, core),
+                                 internf("*%.*s*.so*", length, core)};
     for (size_t i = 0; i < sizeof wider / sizeof *wider; i++)
         if (matches_any_function(model, wider[i]))
             die("--focus: no function matches '%s' (try '%s')", pattern, wider[i]);
@@ -112,9 +112,9 @@ static void write_report(const struct options *options, struct analysis *it,
                                 .mark_estimates = options->mark_estimates};
     const struct life_sums *life = &it->model.life;
     if (life->checkpoints)
-        document.footnote = intern_and_free(
-            xformat("%s.", intern_and_free(describe_checkpoints(
-                               life->checkpoints, life->checkpoint_ns, life->longest_pause_ns))));
+        document.footnote =
+            internf("%s.", intern_and_free(describe_checkpoints(
+                               life->checkpoints, life->checkpoint_ns, life->longest_pause_ns)));
     advice_make(&document.advice, &it->report);
     timeline_of_calls(&document.calls, &it->report);
     timeline_of_regions(&document.region_runs, &it->report);

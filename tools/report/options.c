@@ -222,8 +222,7 @@ static bool is_profile(const char *path)
 // A kill may have left a profile with only its companion.
 static bool names_companion(const char *path)
 {
-    return access(path, F_OK) != 0 &&
-           is_profile(intern_and_free(xformat("%s" MCX_COMPANION_SUFFIX, path)));
+    return access(path, F_OK) != 0 && is_profile(internf("%s" MCX_COMPANION_SUFFIX, path));
 }
 
 // The program may be left out, as our profiles name it.
@@ -454,10 +453,10 @@ void options_parse(struct options *options, int argc, char *argv[])
 
 void options_free(struct options *options)
 {
-    table_free(&options->input.gmons.any);
-    table_free(&options->input.processes.any);
-    table_free(&options->baseline.gmons.any);
-    table_free(&options->filter.focus.list.any);
-    table_free(&options->filter.hide.list.any);
-    table_free(&options->filter.threads.list.any);
+    table_free(&options->input.gmons);
+    table_free(&options->input.processes);
+    table_free(&options->baseline.gmons);
+    table_free(&options->filter.focus.list);
+    table_free(&options->filter.hide.list);
+    table_free(&options->filter.threads.list);
 }

@@ -27,8 +27,8 @@ void taken_free(struct taken *taken)
 {
     for (size_t i = 0; i < taken->profiles.count; i++)
         mcx_profile_free(&taken->profiles.rows[i]);
-    table_free(&taken->profiles.any);
-    table_free(&taken->names.any);
+    table_free(&taken->profiles);
+    table_free(&taken->names);
 }
 
 bool is_mending(const char *name)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "gmon/profile.h"
-#include "tools/report/model/table.h"
+#include "tools/common/table.h"
 
 // Profiles in memory, one for each process.
 struct taken {

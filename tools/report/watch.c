@@ -122,9 +122,8 @@ static const char *find_status(const struct watcher *it)
     const struct followed *last = follower->processes.rows;
     bool idle = true;
     if (follower->processes.count == 0)
-        return intern_and_free(xformat("Waiting for a checkpoint of %s%s%s.",
-                                       follower_subject(follower), follower->gmon ? " in " : "",
-                                       follower->gmon ? follower->gmon : ""));
+        return internf("Waiting for a checkpoint of %s%s%s.", follower_subject(follower),
+                       follower->gmon ? " in " : "", follower->gmon ? follower->gmon : "");
     for (size_t i = 0; i < follower->processes.count; i++) {
         const struct followed *process = &follower->processes.rows[i];
         last = process->news_ns > last->news_ns ? process : last;

@@ -37,9 +37,9 @@ static uint64_t ns_of(double seconds)
 // Only its own user's request is obeyed, or root's: see doc/file-format.md.
 static void ask_to_record(struct window *window, const struct followed *process)
 {
-    const char *path = intern_and_free(xformat("%.*s" MCX_WINDOW_PREFIX "%" PRIu64,
-                                               (int)(file_base_name(process->name) - process->name),
-                                               process->name, process->latest.run.family));
+    const char *path = internf("%.*s" MCX_WINDOW_PREFIX "%" PRIu64,
+                               (int)(file_base_name(process->name) - process->name), process->name,
+                               process->latest.run.family);
     if (table_find(&window->requests.any, KEY((uintptr_t)path)) != NO_ROW)
         return;
     struct stat status;
@@ -187,7 +187,7 @@ static void take_running(struct taken *taken, const struct options *options)
     else
         taken_add(taken, &first->latest, first->name);
     follower_free(&window.follower);
-    table_free(&window.requests.any);
+    table_free(&window.requests);
 }
 
 // `newest` says to prefer a later checkpoint of the same process.
@@ -275,7 +275,7 @@ static void subtract_earlier(struct taken *taken, const struct taken *earlier)
     if (taken->profiles.count == 0)
         die("the run has written nothing since %s", earlier->names.rows[0]);
     free(matches);
-    table_free(&rows.any);
+    table_free(&rows);
     taken_free(&later);
 }
 
@@ -310,8 +310,8 @@ void take_profiles(struct taken *taken, const struct options *options)
             die("--process: no process matches '%s' (--processes lists them)",
                 options->input.processes.rows[0]);
         save_profiles(&chosen, options->save, options->input.program);
-        table_free(&chosen.profiles.any);
-        table_free(&chosen.names.any);
+        table_free(&chosen.profiles);
+        table_free(&chosen.names);
     }
     taken_free(&earlier);
 }

@@ -121,5 +121,5 @@ void write_callgrind(FILE *out, const struct document *document)
     for (size_t i = 0; i < report->calls.count; i++)
         put_call(&c, &report->calls.rows[i]);
     put_roots(&c);
-    table_free(&c.names.any);
+    table_free(&c.names);
 }

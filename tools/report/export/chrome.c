@@ -64,9 +64,8 @@ static struct track start_track(struct trace *trace, const struct episode *episo
     struct track track = {.pid = trace->pids.rows[row]};
     track.tid = claim_id(trace, track.pid,
                          regions || thread->process != episode->process ? 0 : thread->tid);
-    const char *name = *thread->name ? thread->name : intern_and_free(xformat("#%zu", number + 1));
-    put_name(&trace->json, "thread_name", track,
-             regions ? intern_and_free(xformat("%s: regions", name)) : name);
+    const char *name = *thread->name ? thread->name : internf("#%zu", number + 1);
+    put_name(&trace->json, "thread_name", track, regions ? internf("%s: regions", name) : name);
     return track;
 }
 
@@ -123,6 +122,6 @@ void write_chrome(FILE *out, const struct document *document)
     put_timeline(&trace, &document->region_runs, true);
     json_end_array(&trace.json);
     json_end_object(&trace.json);
-    table_free(&trace.pids.any);
-    table_free(&trace.taken.any);
+    table_free(&trace.pids);
+    table_free(&trace.taken);
 }

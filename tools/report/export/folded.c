@@ -60,7 +60,7 @@ void write_folded(FILE *out, const struct document *document)
         const struct path_sum *path = &report->paths.rows[i];
         stack[path->depth] = names[report->rank[path->function]];
         if (path->estimated && document->mark_estimates)
-            stack[path->depth] = intern_and_free(xformat("~%s", stack[path->depth]));
+            stack[path->depth] = internf("~%s", stack[path->depth]);
         if (path->self == 0)
             continue;
         put_stack(out, stack, path->depth);

@@ -64,7 +64,7 @@ static void put_bytes(struct message *message, unsigned field, const void *bytes
 static void put_message(struct message *message, unsigned field, struct message *part)
 {
     put_bytes(message, field, part->bytes.rows, part->bytes.count);
-    table_free(&part->bytes.any);
+    table_free(&part->bytes);
 }
 
 static uint64_t string_index(struct pprof *pprof, const char *text)
@@ -226,8 +226,8 @@ void write_pprof(FILE *out, const struct document *document)
         put_bytes(&pprof.profile, STRING, pprof.strings.rows[i], strlen(pprof.strings.rows[i]));
 
     fwrite(pprof.profile.bytes.rows, 1, pprof.profile.bytes.count, out);
-    table_free(&pprof.profile.bytes.any);
-    table_free(&pprof.strings.any);
-    table_free(&pprof.locations.any);
-    table_free(&pprof.functions.any);
+    table_free(&pprof.profile.bytes);
+    table_free(&pprof.strings);
+    table_free(&pprof.locations);
+    table_free(&pprof.functions);
 }

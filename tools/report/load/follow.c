@@ -56,14 +56,14 @@ void follower_free(struct follower *follower)
         mcx_profile_free(&follower->processes.rows[i].latest);
         mcx_profile_free(&follower->processes.rows[i].base);
     }
-    table_free(&follower->processes.any);
-    table_free(&follower->files.any);
+    table_free(&follower->processes);
+    table_free(&follower->files);
 }
 
 const char *follower_subject(const struct follower *follower)
 {
     if (follower->pid)
-        return intern_and_free(xformat("process %" PRIu64, follower->pid));
+        return internf("process %" PRIu64, follower->pid);
     return follower->program ? follower->program : "a program";
 }
 
@@ -121,8 +121,8 @@ static void search_directory(struct search *search, const char *directory)
     DIR *entries = real ? opendir(real) : NULL;
     for (const struct dirent *entry; entries && (entry = readdir(entries));)
         if (fnmatch("*" MCX_COMPANION_SUFFIX, entry->d_name, 0) == 0)
-            look_at(search, *real == '.' ? intern(entry->d_name)
-                                         : intern_and_free(xformat("%s/%s", real, entry->d_name)));
+            look_at(search,
+                    *real == '.' ? intern(entry->d_name) : internf("%s/%s", real, entry->d_name));
     if (entries)
         closedir(entries);
     free(real);
@@ -130,9 +130,8 @@ static void search_directory(struct search *search, const char *directory)
 
 static void look_beside(struct search *search, const char *name)
 {
-    look_at(search, intern_and_free(xformat("%s" MCX_COMPANION_SUFFIX, name)));
-    look_at(search,
-            intern_and_free(xformat("%s" MCX_CHECKPOINT_SUFFIX MCX_COMPANION_SUFFIX, name)));
+    look_at(search, internf("%s" MCX_COMPANION_SUFFIX, name));
+    look_at(search, internf("%s" MCX_CHECKPOINT_SUFFIX MCX_COMPANION_SUFFIX, name));
 }
 
 static void search_everywhere(struct search *search)
@@ -152,7 +151,7 @@ static void search_everywhere(struct search *search)
     if (follower->pid && follower->processes.count)
         look_beside(search, follower->processes.rows[0].name);
     else if (follower->pid)
-        search_directory(search, intern_and_free(xformat("/proc/%" PRIu64 "/cwd", follower->pid)));
+        search_directory(search, internf("/proc/%" PRIu64 "/cwd", follower->pid));
 }
 
 static bool is_current(const struct follower *follower, const struct mcx_run *run)
@@ -184,7 +183,7 @@ static void choose_run(struct follower *follower, const struct mcx_run *runs,
             *chosen = runs[i];
     }
     follower->others = chosen->id ? families.count - 1 : 0;
-    table_free(&families.any);
+    table_free(&families);
 }
 
 // 0 if the process is out of sight.
@@ -229,19 +228,12 @@ static void read_news(struct follower *follower, const struct companion_file *fi
     process->saved_cpu_ns = cpu_of(process);
 }
 
-static int by_change(const void *left, const void *right)
-{
-    return order((*(struct companion_file *const *)left)->changed_ns,
-                 (*(struct companion_file *const *)right)->changed_ns);
-}
-
 // A named file or process is followed alone, and otherwise all of its run.
 static void read_members(struct follower *follower)
 {
     size_t count = follower->files.count;
     struct mcx_run *runs = xcalloc(count + 1, sizeof *runs);
     struct mcx_run **joined = xcalloc(count + 1, sizeof(struct mcx_run *));
-    struct companion_file **members = xcalloc(count, sizeof(struct companion_file *));
     struct mcx_run *chosen = &runs[count];
     for (size_t i = 0; i < count; i++)
         *(joined[i] = &runs[i]) = follower->files.rows[i].run;
@@ -253,17 +245,16 @@ static void read_members(struct follower *follower)
         choose_run(follower, runs, chosen);
 
     bool alone = follower->gmon || follower->pid || !chosen->family;
-    size_t found = 0;
+    SCOPED_TABLE(struct companion_file *) members = {0};
     for (size_t i = 0; i < count && chosen->id; i++)
         if (!follower->files.rows[i].is_read &&
             (alone ? mcx_is_write_of(&runs[i], chosen->id) : runs[i].family == chosen->family))
-            members[found++] = &follower->files.rows[i];
-    qsort(members, found, sizeof(struct companion_file *), by_change);
-    for (size_t i = 0; i < found; i++) {
-        read_news(follower, members[i]);
-        members[i]->is_read = true;
+            TABLE_APPEND(members, &follower->files.rows[i]);
+    TABLE_SORT(members, row, (*row)->changed_ns);
+    EACH (member, members) {
+        read_news(follower, *member);
+        (*member)->is_read = true;
     }
-    free(members);
     free(joined);
     free(runs);
 }

@@ -7,8 +7,8 @@
 #include "gmon/validate.h"
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
+#include "tools/common/table.h"
 #include "tools/report/load/guess_paths.h"
-#include "tools/report/model/table.h"
 
 struct bin {
     size_t function;
@@ -107,16 +107,11 @@ static void add_arc(struct converter *c, const struct mcx_gmon_arc *arc)
     c->arcs.rows[row].calls += arc->calls;
 }
 
-static int compare_bins(const void *left, const void *right)
-{
-    return order(((const struct bin *)left)->function, ((const struct bin *)right)->function);
-}
-
 // Each of a function's paths is spread by all of the function's bins.
 static void add_samples(struct converter *c)
 {
     struct mcx_profile *p = c->profile;
-    TABLE_SORT(c->bins, compare_bins);
+    TABLE_SORT(c->bins, row, row->function);
     size_t *first_bin = xcalloc(p->function_count, sizeof *first_bin);
     for (size_t i = c->bins.count; i-- > 0;)
         first_bin[c->bins.rows[i].function] = i;
@@ -175,7 +170,7 @@ bool profile_from_gmon(struct mcx_profile *profile, const struct input *input,
     for (size_t i = 0; i < gmon->arc_count; i++)
         add_arc(&c, &gmon->arcs[i]);
     fill_profile(&c);
-    table_free(&c.bins.any);
+    table_free(&c.bins);
 
     if (sound && gmon->calls > 0 && profile->arc_count == 0)
         sound = mcx_fail(error, "none of its calls is to a function of %s", input->program.path);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "tools/common/alloc.h"
-#include "tools/report/model/table.h"
+#include "tools/common/table.h"
 
 // A call graph has exponentially many paths. Parts under this share of the total are not followed
 // separately, but go with the caller that calls most.
@@ -20,27 +20,15 @@ struct guesser {
     TABLE(struct mcx_path_row) paths;
 };
 
-static int by_callee(const void *left, const void *right)
-{
-    const struct mcx_arc_row *a = left;
-    const struct mcx_arc_row *b = right;
-    if (a->callee != b->callee)
-        return order(a->callee, b->callee);
-    return a->calls != b->calls ? order(b->calls, a->calls) : order(a->caller, b->caller);
-}
-
-static int by_caller(const void *left, const void *right)
-{
-    return order(((const struct mcx_arc_row *)left)->caller,
-                 ((const struct mcx_arc_row *)right)->caller);
-}
-
 // Where each function's arcs start, in arcs that are sorted by that end.
-static size_t *index_arcs(const struct mcx_profile *profile, bool callers)
+static size_t *index_arcs(struct mcx_profile *profile, bool callers)
 {
-    if (profile->arc_count > 1)
-        qsort(profile->arcs, profile->arc_count, sizeof *profile->arcs,
-              callers ? by_caller : by_callee);
+    TABLE(struct mcx_arc_row)
+    arcs = {.any = {.rows = profile->arcs,
+                    .count = profile->arc_count,
+                    .capacity = profile->arc_count}};
+    TABLE_SORT(arcs, row, callers ? row->caller : row->callee, DOWN(row->calls), row->caller);
+    profile->arcs = arcs.rows;
     size_t *first = xcalloc(profile->function_count + 1, sizeof *first);
     for (size_t i = 0; i < profile->arc_count; i++) {
         uint64_t function = callers ? profile->arcs[i].caller : profile->arcs[i].callee;
@@ -53,7 +41,7 @@ static size_t *index_arcs(const struct mcx_profile *profile, bool callers)
 }
 
 // Breadth first, from the functions that no other calls.
-static size_t *find_ways_to_roots(const struct mcx_profile *profile)
+static size_t *find_ways_to_roots(struct mcx_profile *profile)
 {
     size_t *first = index_arcs(profile, true);
     size_t *caller = xcalloc(profile->function_count, sizeof *caller);
@@ -76,7 +64,7 @@ static size_t *find_ways_to_roots(const struct mcx_profile *profile)
             TABLE_APPEND(queue, (size_t)arcs[i].callee);
         }
     }
-    table_free(&queue.any);
+    table_free(&queue);
     free(waiting);
     free(first);
     return caller;
@@ -135,12 +123,12 @@ static void climb(struct guesser *g, size_t length, size_t function, uint64_t co
 void guess_paths(struct mcx_profile *profile, const uint64_t self[])
 {
     struct guesser g = {
-        .arcs = profile->arcs,
         .towards_root = find_ways_to_roots(profile),
         .on_path = xcalloc(profile->function_count, sizeof *g.on_path),
         .smallest_part = profile->run.total / SMALLEST_PART_ONE_IN,
     };
     g.first_arc = index_arcs(profile, false);
+    g.arcs = profile->arcs;
     for (size_t i = 0; i < profile->function_count; i++)
         if (self[i] > 0)
             climb(&g, 0, i, self[i]);

@@ -48,7 +48,7 @@ static const char *symbol_of(const struct import *import, const struct mcx_funct
         return string(import, function->name);
     uint64_t start;
     const char *name = module_symbol(import->modules[function->module], function->address, &start);
-    return name ? name : intern_and_free(xformat("0x%" PRIx64, function->address));
+    return name ? name : internf("0x%" PRIx64, function->address);
 }
 
 static void import_symbol(struct function *function, struct module *module, uint64_t address)
@@ -134,7 +134,7 @@ static void find_call_sites(const struct import *import, struct call_sites *site
         sites->frames.rows[row] =
             common_frame(import->model->frames.rows, sites->frames.rows[row], frame);
     }
-    table_free(&starts.any);
+    table_free(&starts);
 }
 
 static size_t call_site(const struct call_sites *sites, uint64_t caller, uint64_t callee)
@@ -284,7 +284,7 @@ void import_profile(struct import *import)
         find_call_sites(import, &sites);
     import_arcs(import, &sites);
     import_paths(import, &sites);
-    table_free(&sites.frames.any);
+    table_free(&sites.frames);
 
     import_self_costs(import);
     import_roots(import);

@@ -7,11 +7,6 @@
 // Of all the processes together. Only the longest are kept.
 enum { MOST_EPISODES = 100000 };
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static void import_path_waits(const struct import *import)
 {
     const struct mcx_profile *p = import->profile;
@@ -27,7 +22,7 @@ static void import_path_waits(const struct import *import)
     // In a window, a path may have given up some of the wait that its blocking calls explain.
     for (size_t i = 0; i < p->wait_count; i++) {
         const struct mcx_wait_row *wait = &p->waits[i];
-        uint64_t ns = least(wait->wait_ns, unnamed[wait->path]);
+        uint64_t ns = min_of(wait->wait_ns, unnamed[wait->path]);
         if (ns == 0 || !p->strings[wait->call])
             continue;
         unnamed[wait->path] -= ns;
@@ -58,7 +53,7 @@ static void import_thread_waits(const struct import *import)
         thread->ready_known = from->flags & MCX_THREAD_READY_KNOWN;
         thread->ready_ns =
             thread->ready_known
-                ? thread->ready_ns + least(from->ready_ns, thread->wait - thread->ready_ns)
+                ? thread->ready_ns + min_of(from->ready_ns, thread->wait - thread->ready_ns)
                 : 0;
         if (unfinished && from->blocked_ns > thread->stuck_ns) {
             thread->stuck_ns = from->blocked_ns;
@@ -95,21 +90,15 @@ static void import_spreads(const struct import *import)
     }
 }
 
-static int by_duration(const void *left, const void *right)
-{
-    return order(((const struct episode *)right)->duration_ns,
-                 ((const struct episode *)left)->duration_ns);
-}
-
-static void add_episode(const struct import *import, struct table *episodes, struct episode it)
+static void add_episode(const struct import *import, episode_table *episodes, struct episode it)
 {
     it.process = import->process;
-    it.start_ns += least(import->model->processes.rows[it.process].start_ns,
-                         UINT64_MAX - it.start_ns - it.duration_ns);
-    it.wait_ns = least(it.wait_ns, it.duration_ns);
-    table_append(episodes, &it, sizeof it);
+    it.start_ns += min_of(import->model->processes.rows[it.process].start_ns,
+                          UINT64_MAX - it.start_ns - it.duration_ns);
+    it.wait_ns = min_of(it.wait_ns, it.duration_ns);
+    table_append(&episodes->any, &it, sizeof it);
     if (it.process > 0 && episodes->count / 2 >= MOST_EPISODES) {
-        table_sort(episodes, sizeof it, by_duration);
+        TABLE_SORT(*episodes, row, DOWN(row->duration_ns));
         episodes->count = MOST_EPISODES;
     }
 }
@@ -121,7 +110,7 @@ static void import_slow_calls(const struct import *import)
     for (const struct mcx_slow_call_row *it = p->slow_calls;
          it < p->slow_calls + p->slow_call_count; it++) {
         size_t path = import->paths[it->path];
-        add_episode(import, &model->slow_calls.any,
+        add_episode(import, &model->slow_calls,
                     (struct episode){path, 0, model->paths.rows[path].thread, it->start_ns,
                                      it->duration_ns, it->wait_ns, it->flags,
                                      call_named(import, it->call)});
@@ -129,7 +118,7 @@ static void import_slow_calls(const struct import *import)
     for (const struct mcx_region_run_row *it = p->region_runs;
          it < p->region_runs + p->region_run_count; it++) {
         size_t region = import->regions[it->region];
-        add_episode(import, &model->region_runs.any,
+        add_episode(import, &model->region_runs,
                     (struct episode){region, 0, model->regions.rows[region].thread, it->start_ns,
                                      it->duration_ns, it->wait_ns, it->flags, NULL});
     }

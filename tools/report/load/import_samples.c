@@ -59,7 +59,7 @@ static size_t called_function(const struct import *import, const struct mcx_samp
     uint64_t start;
     name = module_symbol(module, address, &start);
     if (!name)
-        name = intern_and_free(xformat("0x%" PRIx64, start ? start : address));
+        name = internf("0x%" PRIx64, start ? start : address);
     return unprofiled(import->model, module, name);
 }
 

@@ -3,7 +3,7 @@
 #define MCX_REPORT_LINKAGE_H
 
 #include "tools/common/binary.h"
-#include "tools/report/model/table.h"
+#include "tools/common/table.h"
 
 struct variant {
     const char *name;

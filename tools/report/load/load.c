@@ -135,7 +135,7 @@ static void start_model(struct loader *loader)
             busiest = i;
         }
     }
-    table_free(&times.any);
+    table_free(&times);
     struct import import = pick_up(loader, busiest);
     model_start(loader->model, import.modules[0]->file);
     put_down(loader, &import);
@@ -202,7 +202,7 @@ void load_model(struct model *model, const struct load_request *request)
     }
     for (size_t i = 0; i < loader.sources.list.count; i++)
         source_free(&loader.sources.list.rows[i]);
-    table_free(&loader.sources.list.any);
-    table_free(&loader.modules.any);
+    table_free(&loader.sources.list);
+    table_free(&loader.modules);
     binary_close(&loader.program);
 }

@@ -49,7 +49,7 @@ void module_close(struct module *module)
     binary_close(&module->binary);
     linkage_free(&module->linkage);
     places_free(&module->places);
-    table_free(&module->functions.any);
+    table_free(&module->functions);
 }
 
 static bool has_section(const struct binary *binary, const char *name)

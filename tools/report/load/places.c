@@ -109,6 +109,6 @@ size_t places_get(const struct places *places, uint64_t address, const struct so
 
 void places_free(struct places *places)
 {
-    table_free(&places->wanted.any);
-    table_free(&places->frames.any);
+    table_free(&places->wanted);
+    table_free(&places->frames);
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "gmon/error.h"
-#include "tools/report/model/table.h"
+#include "tools/common/table.h"
 
 struct source_frame {
     const char *symbol; // mangled if the debug information has that name

@@ -158,5 +158,5 @@ void rank_meter_finish(struct rank_meter *meter)
     if (job->ranks.count > 0)
         close_rank(meter);
     job->unsampled |= meter->model->spots.count == 0;
-    table_free(&meter->seen.any);
+    table_free(&meter->seen);
 }

@@ -163,7 +163,7 @@ static void read_named(const struct finder *finder)
         else if (TABLE_ENSURE(seen, KEY((uintptr_t)file), true) == known)
             read_source(finder, file, request->gmons.count == 1);
     }
-    table_free(&seen.any);
+    table_free(&seen);
     if (finder->sources->list.count == 0)
         die("none of those profiles was finished");
 }
@@ -227,7 +227,7 @@ static void number_runs(const struct finder *finder)
         it->number = TABLE_ENSURE(runs, finder->request->one_run ? KEY(0) : key, true);
     }
     finder->model->runs = runs.count;
-    table_free(&runs.any);
+    table_free(&runs);
 }
 
 // Drops those that have no file any more. Returns how many there were.
@@ -244,17 +244,6 @@ static size_t sweep(struct sources *sources)
     return all - sources->list.count;
 }
 
-static int by_rank(const void *left, const void *right)
-{
-    const struct source *a = left;
-    const struct source *b = right;
-    if (a->run.rank != b->run.rank)
-        return order(a->run.rank, b->run.rank);
-    return a->run.started_at_ns != b->run.started_at_ns
-               ? order(a->run.started_at_ns, b->run.started_at_ns)
-               : order(a->number, b->number);
-}
-
 struct job_files {
     uint64_t size;
     uint64_t last; // the rank, plus 1, that was seen last
@@ -266,8 +255,8 @@ static void pass_ranks(struct job_files *job, uint64_t next)
 {
     for (uint64_t rank = job->last, named = job->missing;
          rank + 1 < next && named++ < MOST_RANKS_NAMED; rank++)
-        job->names = intern_and_free(
-            xformat("%s%s%" PRIu64, job->names ? job->names : "", job->names ? ", " : "", rank));
+        job->names =
+            internf("%s%s%" PRIu64, job->names ? job->names : "", job->names ? ", " : "", rank);
     job->missing += next > job->last ? next - job->last - 1 : 0;
     job->last = next;
 }
@@ -344,7 +333,7 @@ static void refuse_rebuilds(const struct sources *sources)
                 "--diff)",
                 first->file, it->file, it->program);
     }
-    table_free(&firsts.any);
+    table_free(&firsts);
 }
 
 struct sources sources_find(struct model *model, const struct load_request *request,
@@ -359,7 +348,7 @@ struct sources sources_find(struct model *model, const struct load_request *requ
     mcx_runs_join(runs, sources.list.count);
     free(runs);
     number_runs(&finder);
-    TABLE_SORT(sources.list, by_rank);
+    TABLE_SORT(sources.list, row, row->run.rank, row->run.started_at_ns, row->number);
     check_jobs(&finder);
     select_sources(&finder);
     number_runs(&finder);

@@ -116,7 +116,7 @@ static void find_pools(struct survey *it)
         it->pools.rows[row].threads++;
         it->pools.rows[row].time += stay->resting + stay->unclear;
     }
-    table_free(&stays.any);
+    table_free(&stays);
 }
 
 // The wall clock cannot tell a waiting pool from a busy one. So the process's CPU time must be too
@@ -172,5 +172,5 @@ void find_idle(struct model *model)
     free(it.resting);
     free(it.unclear);
     free(it.lifetimes);
-    table_free(&it.pools.any);
+    table_free(&it.pools);
 }

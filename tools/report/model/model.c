@@ -20,25 +20,25 @@ void model_start(struct model *model, const char *program)
 
 void model_free(struct model *model)
 {
-    table_free(&model->functions.any);
-    table_free(&model->frames.any);
-    table_free(&model->arcs.any);
-    table_free(&model->threads.any);
-    table_free(&model->paths.any);
-    table_free(&model->spots.any);
-    table_free(&model->regions.any);
-    table_free(&model->processes.any);
-    table_free(&model->waits.any);
-    table_free(&model->buckets.any);
-    table_free(&model->slow_calls.any);
-    table_free(&model->region_runs.any);
-    table_free(&model->parallel_regions.any);
-    table_free(&model->seats.any);
-    table_free(&model->job.ranks.any);
-    table_free(&model->job.functions.any);
-    table_free(&model->job.paths.any);
-    table_free(&model->job.merged.any);
-    table_free(&model->notes.any);
+    table_free(&model->functions);
+    table_free(&model->frames);
+    table_free(&model->arcs);
+    table_free(&model->threads);
+    table_free(&model->paths);
+    table_free(&model->spots);
+    table_free(&model->regions);
+    table_free(&model->processes);
+    table_free(&model->waits);
+    table_free(&model->buckets);
+    table_free(&model->slow_calls);
+    table_free(&model->region_runs);
+    table_free(&model->parallel_regions);
+    table_free(&model->seats);
+    table_free(&model->job.ranks);
+    table_free(&model->job.functions);
+    table_free(&model->job.paths);
+    table_free(&model->job.merged);
+    table_free(&model->notes);
 }
 
 size_t model_function(struct model *model, enum function_kind kind, const char *module,

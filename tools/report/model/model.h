@@ -8,8 +8,8 @@
 #include <stdbool.h>
 
 #include "gmon/profile.h"
+#include "tools/common/table.h"
 #include "tools/report/model/parallel.h"
-#include "tools/report/model/table.h"
 
 enum function_kind {
     FUNCTION_PROFILED,   // has hooks
@@ -129,6 +129,8 @@ struct episode {
     const char *call; // that it waited longest in, or NULL if that was not recorded
 };
 
+typedef TABLE(struct episode) episode_table;
+
 // The part of a path's self cost that samples put at one instruction.
 struct spot {
     size_t path;
@@ -209,8 +211,8 @@ struct model {
     TABLE(struct region) regions;
     TABLE(struct path_wait) waits;
     TABLE(struct bucket) buckets;
-    TABLE(struct episode) slow_calls;
-    TABLE(struct episode) region_runs;
+    episode_table slow_calls;
+    episode_table region_runs;
     TABLE(struct parallel_region) parallel_regions;
     TABLE(struct seat) seats;
     struct job job;

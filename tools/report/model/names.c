@@ -63,7 +63,7 @@ static char *spell(const struct function *function, const char *demangled, enum 
 // Frees `name`.
 static const char *with_suffix(const struct function *function, char *name)
 {
-    const char *whole = intern_and_free(xformat("%s%s", name, clone_suffix(function->symbol)));
+    const char *whole = internf("%s%s", name, clone_suffix(function->symbol));
     free(name);
     return whole;
 }
@@ -110,7 +110,7 @@ static void merge_inlined_namesakes(struct model *model, char *demangled[])
         model->paths.rows[i].function = functions[model->paths.rows[i].function].shown_as;
     for (size_t i = 0; i < model->frames.count; i++)
         model->frames.rows[i].function = functions[model->frames.rows[i].function].shown_as;
-    table_free(&firsts.any);
+    table_free(&firsts);
 }
 
 static struct key name_key(const struct function *function)
@@ -136,7 +136,7 @@ static void add_detail(struct model *model, char *const demangled[], enum name_d
         if (sets.rows[table_find(&sets.any, name_key(&functions[i]))].differ)
             functions[i].name = longer[i];
     free(longer);
-    table_free(&sets.any);
+    table_free(&sets);
 }
 
 // What is left tells them apart in a template's long arguments. Returns whether any did.
@@ -165,12 +165,12 @@ static bool add_difference(struct model *model, char *const demangled[])
             continue;
         char *part = telling_part(demangled[i], sets.rows[rows[i]].shared);
         if (*part)
-            functions[i].name = intern_and_free(xformat("%s [%s]", functions[i].name, part));
+            functions[i].name = internf("%s [%s]", functions[i].name, part);
         any |= *part != '\0';
         free(part);
     }
     free(rows);
-    table_free(&sets.any);
+    table_free(&sets);
     return any;
 }
 
@@ -186,7 +186,7 @@ static void name_regions(struct model *model)
             &model->functions.rows[model->paths.rows[path->parent].function];
         if (mcx_after(caller->stem, ".omp"))
             continue;
-        region->name = intern_and_free(xformat("%s%s", caller->stem, region->name));
+        region->name = internf("%s%s", caller->stem, region->name);
         region->stem = caller->stem;
     }
 }
@@ -208,7 +208,7 @@ static void add_units(struct model *model)
             prefix++;
         const char *file = function->unit;
         if (*prefix && file && !strstr(function->name, file))
-            function->name = intern_and_free(xformat("%s [%s]", function->name, file));
+            function->name = internf("%s [%s]", function->name, file);
     }
 }
 
@@ -243,9 +243,9 @@ static void number_namesakes(struct model *model)
         struct function *function = &model->functions.rows[i];
         size_t row = TABLE_ENSURE(seen, name_key(function), 0);
         if (++seen.rows[row] > 1)
-            function->name = intern_and_free(xformat("%s#%zu", function->name, seen.rows[row]));
+            function->name = internf("%s#%zu", function->name, seen.rows[row]);
     }
-    table_free(&seen.any);
+    table_free(&seen);
 }
 
 void name_functions(struct model *model, enum name_style style)

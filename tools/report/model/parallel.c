@@ -16,9 +16,8 @@ void add_seat_times(struct seat_times *sum, const struct seat_times *times)
 static const char *place_of(const struct parallel_region *region)
 {
     if (region->file && region->line)
-        return intern_and_free(xformat("%s:%" PRIu64, file_base_name(region->file), region->line));
-    return intern_and_free(
-        xformat("%s+0x%" PRIx64, file_base_name(region->module), region->address));
+        return internf("%s:%" PRIu64, file_base_name(region->file), region->line);
+    return internf("%s+0x%" PRIx64, file_base_name(region->module), region->address);
 }
 
 void name_parallel_regions(struct model *model, bool rename)
@@ -29,13 +28,12 @@ void name_parallel_regions(struct model *model, bool rename)
         struct parallel_region *region = &model->parallel_regions.rows[i];
         const struct function *holder =
             &functions[region->holder == NO_ROW ? model->outside_function : region->holder];
-        region->name =
-            intern_and_free(xformat("%s (parallel at %s)", holder->name, place_of(region)));
+        region->name = internf("%s (parallel at %s)", holder->name, place_of(region));
         size_t row = TABLE_ENSURE(seen, KEY((uintptr_t)region->name), 0);
         if (++seen.rows[row] > 1)
-            region->name = intern_and_free(xformat("%s#%zu", region->name, seen.rows[row]));
+            region->name = internf("%s#%zu", region->name, seen.rows[row]);
         if (rename && region->function != NO_ROW)
             functions[region->function].name = region->name;
     }
-    table_free(&seen.any);
+    table_free(&seen);
 }

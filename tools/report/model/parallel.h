@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "tools/report/model/table.h"
+#include "tools/common/table.h"
 
 struct parallel_region {
     size_t function; // that the compiler made of it, or NO_ROW if that has no hooks

@@ -48,7 +48,7 @@ static void put_table(struct writer *it, const char *key, const char *const *col
         json_end_array(&it->json);
     }
     json_end_object(&it->json);
-    table_free(&it->rows.any);
+    table_free(&it->rows);
 }
 
 // As words.js reads them.
@@ -317,5 +317,5 @@ void write_columns(FILE *out, const struct document *document)
         json_string(&it.json, NULL, it.strings.rows[i]);
     json_end_array(&it.json);
     json_end_object(&it.json);
-    table_free(&it.strings.any);
+    table_free(&it.strings);
 }

@@ -66,7 +66,7 @@ static const char *function_text(const struct adviser *adviser, const struct fun
         name = strstr(name, "::") + 2;
     size_t length = strlen(name);
     length -= length > 1 && name[length - 1] == '_';
-    const char *text = intern_and_free(xformat("%.*s", (int)length, name));
+    const char *text = internf("%.*s", (int)length, name);
     for (size_t i = 0; i < adviser->kept.count; i++)
         if (strstr(adviser->kept.rows[i]->stem, text))
             return NULL;
@@ -91,13 +91,6 @@ static void consider(struct adviser *adviser, const struct function_sum *sum)
     adviser->candidates.rows[row].patched |= is_patched(function);
 }
 
-static int compare_exclusions(const void *left, const void *right)
-{
-    const struct exclusion *a = left;
-    const struct exclusion *b = right;
-    return a->calls != b->calls ? order(b->calls, a->calls) : strcmp(a->text, b->text);
-}
-
 void advice_make(struct advice *advice, const struct report *report)
 {
     struct adviser adviser = {.report = report};
@@ -115,7 +108,7 @@ void advice_make(struct advice *advice, const struct report *report)
         if (is_instrumented(report, &report->functions.rows[i]))
             consider(&adviser, &report->functions.rows[i]);
 
-    TABLE_SORT(adviser.candidates, compare_exclusions);
+    TABLE_SORT(adviser.candidates, row, DOWN(row->calls));
     for (size_t i = 0; i < adviser.candidates.count; i++) {
         const struct exclusion *it = &adviser.candidates.rows[i];
         if (!it->patched &&
@@ -124,13 +117,13 @@ void advice_make(struct advice *advice, const struct report *report)
         TABLE_APPEND(advice->exclusions, it->remedy, it->text, it->calls, it->patched);
         advice->saved_calls += it->calls;
     }
-    table_free(&adviser.kept.any);
-    table_free(&adviser.candidates.any);
+    table_free(&adviser.kept);
+    table_free(&adviser.candidates);
 }
 
 void advice_free(struct advice *advice)
 {
-    table_free(&advice->exclusions.any);
+    table_free(&advice->exclusions);
 }
 
 const char *advice_option(const struct advice *advice, enum remedy remedy)

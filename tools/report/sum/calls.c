@@ -41,15 +41,6 @@ static size_t function_row(struct report *report, size_t function)
     return TABLE_ENSURE(report->functions, KEY(function), .function = function, .calls = UNCOUNTED);
 }
 
-static int compare_functions(const void *left, const void *right)
-{
-    const struct function_sum *a = left;
-    const struct function_sum *b = right;
-    if (a->self != b->self)
-        return order(b->self, a->self);
-    return a->total != b->total ? order(b->total, a->total) : order(a->function, b->function);
-}
-
 static void add_function_costs(struct report *report)
 {
     size_t *row_of = xcalloc(report->paths.count, sizeof *row_of);
@@ -128,7 +119,7 @@ void sum_functions(struct report *report)
             add_calls(&report->functions.rows[row].calls, arc->calls);
         }
     }
-    TABLE_SORT(report->functions, compare_functions);
+    TABLE_SORT(report->functions, row, DOWN(row->self), DOWN(row->total), row->function);
 
     report->rank = xcalloc(model->functions.count, sizeof *report->rank);
     for (size_t i = 0; i < model->functions.count; i++)
@@ -146,15 +137,6 @@ static size_t call_row(struct report *report, size_t caller, size_t callee)
 {
     return TABLE_ENSURE(report->calls, KEY(caller, callee), .caller = caller, .callee = callee,
                         .calls = UNCOUNTED);
-}
-
-static int compare_calls(const void *left, const void *right)
-{
-    const struct call_sum *a = left;
-    const struct call_sum *b = right;
-    if (a->total != b->total)
-        return order(b->total, a->total);
-    return a->caller != b->caller ? order(a->caller, b->caller) : order(a->callee, b->callee);
 }
 
 static void add_call_costs(struct report *report)
@@ -197,5 +179,5 @@ void sum_calls(struct report *report)
         add_calls(&report->calls.rows[row].calls, arc->calls);
     }
     add_call_costs(report);
-    TABLE_SORT(report->calls, compare_calls);
+    TABLE_SORT(report->calls, row, DOWN(row->total), row->caller, row->callee);
 }

@@ -25,15 +25,6 @@ const char *library_of(const struct model *model, const struct function *functio
     return function->module == model->program ? NULL : intern(file_base_name(function->module));
 }
 
-static int compare_changes(const void *left, const void *right)
-{
-    const struct change *a = left;
-    const struct change *b = right;
-
-    int by_size = order(distance(b->self), distance(a->self));
-    return by_size ? by_size : strcmp(a->name, b->name);
-}
-
 // Returns each function's row among the changes, by its rank.
 static size_t *add_side(struct diff *diff, enum side side, const struct report *report)
 {
@@ -135,7 +126,7 @@ void diff_make(struct diff *diff, const struct report *before, const struct repo
     add_noise(diff, rows);
     free(rows[BEFORE]);
     free(rows[AFTER]);
-    TABLE_SORT(diff->changes, compare_changes);
+    TABLE_SORT(diff->changes, row, DOWN(distance(row->self)));
     for (int beyond = 1; beyond >= 0; beyond--)
         for (size_t i = 0; i < diff->changes.count; i++)
             if (is_beyond(diff->changes.rows[i].self, diff->changes.rows[i].noise) == beyond)
@@ -145,10 +136,10 @@ void diff_make(struct diff *diff, const struct report *before, const struct repo
 
 void diff_free(struct diff *diff)
 {
-    table_free(&diff->changes.any);
-    table_free(&diff->ranking.any);
-    table_free(&diff->paths.any);
-    table_free(&diff->lines.any);
+    table_free(&diff->changes);
+    table_free(&diff->ranking);
+    table_free(&diff->paths);
+    table_free(&diff->lines);
     free(diff->path_of);
 }
 

@@ -24,11 +24,11 @@ struct change {
 
 // A call path, or a line. Lines are matched by how far they lie from their function's start.
 struct place_change {
-    const char *name;
-    const char *library;
     size_t parent; // these two are a path's
     size_t depth;
-    const char *file; // and these a line's: where it is now, unless it is gone
+    const char *name;
+    const char *library;
+    const char *file; // these two say where a line is now, unless it is gone
     uint64_t line;
     bool present[SIDES];
     uint64_t self[SIDES];

@@ -3,7 +3,6 @@
 
 #include "tools/common/alloc.h"
 #include "tools/report/sum/diff.h"
-#include "tools/report/sum/tree_order.h"
 
 static void add_costs(struct place_change *change, enum side side, uint64_t self, uint64_t total)
 {
@@ -41,41 +40,29 @@ static size_t *add_side(struct diff *diff, enum side side)
     return rows;
 }
 
-// Turns sums into means, and puts the rows in order. Returns where each has gone.
-static struct tree_place *finish(const struct diff *diff, struct table *table)
+// Turns the sums into means, and weighs each row.
+static void weigh(const struct diff *diff, struct place_change *rows, size_t count)
 {
-    struct place_change *rows = table->rows;
-    struct tree_place *places = xcalloc(table->count, sizeof *places);
-    for (size_t i = table->count; i-- > 0;) {
+    for (size_t i = count; i-- > 0;) {
         struct place_change *it = &rows[i];
         for (enum side side = BEFORE; side < SIDES; side++) {
             it->self[side] /= diff->models[side]->runs;
             it->total[side] /= diff->models[side]->runs;
         }
-        it->weight = distance(it->total) > it->weight ? distance(it->total) : it->weight;
+        it->weight = max_of(it->weight, distance(it->total));
         if (it->parent != NO_ROW && it->weight > rows[it->parent].weight)
             rows[it->parent].weight = it->weight;
-        places[i] = (struct tree_place){.parent = it->parent, .weight = it->weight};
     }
-    order_tree(places, table->count);
-    struct table ordered = table_of(table->count, sizeof *rows);
-    for (size_t i = 0; i < table->count; i++) {
-        rows[i].parent = parent_position(places, i);
-        rows[i].depth = places[i].depth;
-        ((struct place_change *)ordered.rows)[places[i].position] = rows[i];
-    }
-    table_free(table);
-    *table = ordered;
-    return places;
 }
 
 void diff_places(struct diff *diff)
 {
     diff->path_of = add_side(diff, AFTER);
     free(add_side(diff, BEFORE));
-    free(finish(diff, &diff->lines.any));
-    struct tree_place *places = finish(diff, &diff->paths.any);
-    for (size_t i = 0; i < diff->reports[AFTER]->paths.count; i++)
-        diff->path_of[i] = places[diff->path_of[i]].position;
-    free(places);
+    weigh(diff, diff->lines.rows, diff->lines.count);
+    weigh(diff, diff->paths.rows, diff->paths.count);
+    TABLE_SORT(diff->lines, row, DOWN(row->weight));
+    SCOPED size_t *positions = TABLE_SORT_TREE(diff->paths, weight);
+    EACH_IN (row, diff->path_of, diff->reports[AFTER]->paths.count)
+        *row = positions[*row];
 }

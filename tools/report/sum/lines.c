@@ -47,34 +47,9 @@ static void add_source_lines(struct report *report, size_t innermost, uint64_t c
     }
 }
 
-static int compare_addresses(const void *left, const void *right)
+void sort_source_lines(struct report *report)
 {
-    const struct address_sum *a = left;
-    const struct address_sum *b = right;
-    return a->self != b->self ? order(b->self, a->self) : order(a->address, b->address);
-}
-
-static int compare_lines(const void *left, const void *right)
-{
-    const struct line_sum *a = left;
-    const struct line_sum *b = right;
-    if (a->self != b->self)
-        return order(b->self, a->self);
-    return a->function != b->function ? order(a->function, b->function) : order(a->line, b->line);
-}
-
-static int compare_source_lines(const void *left, const void *right)
-{
-    const struct source_sum *a = left;
-    const struct source_sum *b = right;
-    if (a->file_peak != b->file_peak)
-        return order(b->file_peak, a->file_peak);
-    return a->file != b->file ? strcmp(a->file, b->file) : order(a->line, b->line);
-}
-
-static void sort_source_lines(struct report *report)
-{
-    TABLE(uint64_t) peaks = {0};
+    SCOPED_TABLE(uint64_t) peaks = {0};
     struct source_sum *lines = report->source_lines.rows;
     for (size_t i = 0; i < report->source_lines.count; i++) {
         size_t row = TABLE_ENSURE(peaks, KEY((uintptr_t)lines[i].file), 0);
@@ -83,8 +58,8 @@ static void sort_source_lines(struct report *report)
     }
     for (size_t i = 0; i < report->source_lines.count; i++)
         lines[i].file_peak = peaks.rows[table_find(&peaks.any, KEY((uintptr_t)lines[i].file))];
-    table_free(&peaks.any);
-    TABLE_SORT(report->source_lines, compare_source_lines);
+    TABLE_SORT(report->source_lines, row, DOWN(row->file_peak),
+               table_find(&peaks.any, KEY((uintptr_t)row->file)), row->line);
 }
 
 static void set_place(struct report *report, size_t function, const char *file, uint64_t line)
@@ -135,8 +110,8 @@ void sum_lines(struct report *report)
             add_line(report, spot, frame);
         add_source_lines(report, visible, spot->cost);
     }
-    TABLE_SORT(report->addresses, compare_addresses);
-    TABLE_SORT(report->lines, compare_lines);
+    TABLE_SORT(report->addresses, row, DOWN(row->self), row->address);
+    TABLE_SORT(report->lines, row, DOWN(row->self), row->function, row->line);
     sort_source_lines(report);
     find_places(report);
 }

@@ -26,9 +26,9 @@ static uint64_t least_picked(const struct report *report, size_t hottest)
     TABLE(uint64_t) totals = {0};
     for (size_t i = 0; i < report->source_lines.count; i++)
         TABLE_APPEND(totals, report->source_lines.rows[i].total);
-    TABLE_SORT(totals, descending);
+    TABLE_SORT(totals, row, DOWN(*row));
     uint64_t least = totals.rows[hottest - 1];
-    table_free(&totals.any);
+    table_free(&totals);
     return least;
 }
 
@@ -125,5 +125,5 @@ void listing_make(struct listing *listing, const struct report *report, struct m
 
 void listing_free(struct listing *listing)
 {
-    table_free(&listing->lines.any);
+    table_free(&listing->lines);
 }

@@ -37,21 +37,6 @@ static bool is_covered(const struct report *report, const struct seat *seat)
            (seat->path != NO_ROW && report->selection->paths[seat->path].covered);
 }
 
-static int by_region_and_member(const void *left, const void *right)
-{
-    const struct member_sum *a = left;
-    const struct member_sum *b = right;
-    return a->region != b->region ? order(a->region, b->region) : order(a->member, b->member);
-}
-
-static int by_elapsed(const void *left, const void *right)
-{
-    const struct parallel_sum *a = left;
-    const struct parallel_sum *b = right;
-    int longer = order(seat_elapsed(&b->leader), seat_elapsed(&a->leader));
-    return longer ? longer : order(a->region, b->region);
-}
-
 struct balance {
     uint64_t even_ns; // how long the runs would take, with each one's work shared out evenly
     uint64_t path_ns; // of the path that has most so far
@@ -99,7 +84,7 @@ void sum_parallel(struct report *report)
     for (size_t i = 0; i < model->seats.count; i++)
         if (is_covered(report, &model->seats.rows[i]))
             add_seat(report, &model->seats.rows[i], &balances[model->seats.rows[i].region]);
-    TABLE_SORT(sums->members, by_region_and_member);
+    TABLE_SORT(sums->members, row, row->region, row->member);
     for (size_t i = sums->members.count; i-- > 0;) {
         struct parallel_sum *sum =
             &sums->regions.rows[table_find(&sums->regions.any, KEY(sums->members.rows[i].region))];
@@ -109,6 +94,6 @@ void sum_parallel(struct report *report)
     for (size_t i = 0; i < sums->regions.count; i++)
         weigh(&sums->regions.rows[i], sums->members.rows,
               balances[sums->regions.rows[i].region].even_ns);
-    TABLE_SORT(sums->regions, by_elapsed);
+    TABLE_SORT(sums->regions, row, DOWN(seat_elapsed(&row->leader)), row->region);
     free(balances);
 }

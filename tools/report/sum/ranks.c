@@ -2,30 +2,6 @@
 #include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
-static int by_cost(const void *left, const void *right)
-{
-    const struct ranged_cost *a = left;
-    const struct ranged_cost *b = right;
-    int greater = order(b->range->sum, a->range->sum);
-    return greater ? greater : order(a->function, b->function);
-}
-
-static int by_difference(const void *left, const void *right)
-{
-    const struct range *a = ((const struct ranged_cost *)left)->range;
-    const struct range *b = ((const struct ranged_cost *)right)->range;
-    int greater = order(b->greatest - b->least, a->greatest - a->least);
-    return greater ? greater : by_cost(left, right);
-}
-
-static int by_own_time(const void *left, const void *right)
-{
-    const struct rank *a = left;
-    const struct rank *b = right;
-    return own_time(a) != own_time(b) ? order(own_time(b), own_time(a))
-                                      : order(a->number, b->number);
-}
-
 static void match_rows(struct report *report)
 {
     const struct job *job = &report->model->job;
@@ -37,7 +13,8 @@ static void match_rows(struct report *report)
         if (ranges->self.sum == sum->self && ranges->total.sum == sum->total)
             TABLE_APPEND(sums->functions, sum->function, &ranges->self);
     }
-    TABLE_SORT(sums->functions, by_difference);
+    TABLE_SORT(sums->functions, row, DOWN(row->range->greatest - row->range->least),
+               DOWN(row->range->sum), row->function);
     sums->paths = xcalloc(report->paths.count, sizeof *sums->paths);
     for (size_t i = 0; i < report->paths.count; i++)
         sums->paths[i] = NO_ROW;
@@ -63,11 +40,11 @@ void sum_ranks(struct report *report)
         all += own_time(&job->ranks.rows[i]);
     }
     if (!job->unsampled) {
-        TABLE_SORT(sums->list, by_own_time);
+        TABLE_SORT(sums->list, row, DOWN(own_time(row)));
         sums->saving = own_time(sums->list.rows) - all / job->ranks.count;
     }
     for (size_t i = 0; i < job->functions.count; i++)
         if (job->functions.rows[i].mpi.sum > 0)
             TABLE_APPEND(sums->calls, i, &job->functions.rows[i].mpi);
-    TABLE_SORT(sums->calls, by_cost);
+    TABLE_SORT(sums->calls, row, DOWN(row->range->sum));
 }

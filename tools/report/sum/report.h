@@ -175,6 +175,8 @@ static inline double sampling_variance(const struct model *model, const struct p
     return (double)path->split * (double)process_of(model, path->thread)->sample_cost;
 }
 
+void sort_source_lines(struct report *report);
+
 // The steps of report_build, in order. Each has a file of its own.
 void sum_tree(struct report *report);
 void sum_functions(struct report *report);

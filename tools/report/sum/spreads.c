@@ -84,29 +84,17 @@ static void sum_spread(struct report *report, const struct bucket *buckets, size
     add_bars(report, spread, buckets, count);
 }
 
-static int compare_buckets(const void *left, const void *right)
-{
-    const struct bucket *a = left;
-    const struct bucket *b = right;
-    if (a->function != b->function)
-        return order(a->function, b->function);
-    return (a->low_ns > b->low_ns) - (a->low_ns < b->low_ns);
-}
-
 void sum_spreads(struct report *report)
 {
     const struct model *model = report->model;
-    size_t count = model->buckets.count;
     report->spreads = xcalloc(model->functions.count, sizeof *report->spreads);
-    if (count == 0)
-        return;
-    struct bucket *buckets = xcalloc(count, sizeof *buckets);
-    memcpy(buckets, model->buckets.rows, count * sizeof *buckets);
-    qsort(buckets, count, sizeof *buckets, compare_buckets);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && buckets[end].function == buckets[first].function)
+    SCOPED_TABLE(struct bucket) buckets = {0};
+    EACH (bucket, model->buckets)
+        table_append(&buckets.any, bucket, sizeof *bucket);
+    TABLE_SORT(buckets, row, row->function, whole_ns(row->low_ns));
+    for (size_t first = 0, end = 0; first < buckets.count; first = end) {
+        while (end < buckets.count && buckets.rows[end].function == buckets.rows[first].function)
             end++;
-        sum_spread(report, buckets + first, end - first);
+        sum_spread(report, buckets.rows + first, end - first);
     }
-    free(buckets);
 }

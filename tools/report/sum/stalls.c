@@ -4,7 +4,6 @@
 
 #include "tools/common/alloc.h"
 #include "tools/report/model/idle.h"
-#include "tools/report/sum/tree_order.h"
 
 // A call with less of a listed stall's time than this is a stall of its own.
 enum { PART_ONE_IN = 10 };
@@ -97,16 +96,6 @@ static struct candidate *judge_all(const struct report *report, struct timeline 
     return all;
 }
 
-static int compare_stalls(const void *left, const void *right)
-{
-    const struct stall *a = left;
-    const struct stall *b = right;
-    if (a->kind != b->kind)
-        return order(a->kind, b->kind);
-    return a->excess_ns != b->excess_ns ? order(b->excess_ns, a->excess_ns)
-                                        : order(a->slice, b->slice);
-}
-
 // A stall makes every call around it slow. It is listed at the innermost outlier that has most of
 // it, and the calls inside that one are its parts.
 void stalls_find(struct stalls *stalls, const struct report *report, struct timeline *calls)
@@ -126,7 +115,7 @@ void stalls_find(struct stalls *stalls, const struct report *report, struct time
         if (it->stall.kind == STALL_OUTLIER)
             it->listed_ns = slice->episode->duration_ns;
     }
-    TABLE_SORT(stalls->list, compare_stalls);
+    TABLE_SORT(stalls->list, row, row->kind, DOWN(row->excess_ns));
     for (size_t i = 0; i < stalls->list.count && stalls->list.rows[i].kind == STALL_OUTLIER; i++)
         calls->slices.rows[stalls->list.rows[i].slice].rank = i + 1;
     free(all);
@@ -134,31 +123,14 @@ void stalls_find(struct stalls *stalls, const struct report *report, struct time
 
 void stalls_free(struct stalls *stalls)
 {
-    table_free(&stalls->list.any);
-}
-
-static struct stall_part *in_tree_order(const struct stall_part *parts, size_t count)
-{
-    struct tree_place *places = xcalloc(count, sizeof *places);
-    struct stall_part *ordered = xcalloc(count, sizeof *ordered);
-    for (size_t i = 0; i < count; i++)
-        places[i] = (struct tree_place){.parent = parts[i].parent, .weight = parts[i].duration_ns};
-    order_tree(places, count);
-    for (size_t i = 0; i < count; i++) {
-        struct stall_part *part = &ordered[places[i].position];
-        *part = parts[i];
-        part->parent = parent_position(places, i);
-        part->depth = places[i].depth;
-    }
-    free(places);
-    return ordered;
+    table_free(&stalls->list);
 }
 
 struct stall_part *stall_parts(const struct report *report, const struct timeline *calls,
                                size_t slice, size_t *count)
 {
     TABLE(struct stall_part) parts = {0};
-    TABLE(size_t) part_of = {0}; // from `slice` on
+    SCOPED_TABLE(size_t) part_of = {0}; // from `slice` on
     TABLE_APPEND(part_of, NO_ROW);
     for (size_t i = slice + 1; i < calls->slices.count; i++) {
         const struct slice *inner = &calls->slices.rows[i];
@@ -173,8 +145,7 @@ struct stall_part *stall_parts(const struct report *report, const struct timelin
         parts.rows[row].duration_ns += inner->to_ns - inner->from_ns;
         parts.rows[row].wait_ns += inner->episode->wait_ns;
     }
-    struct stall_part *ordered = in_tree_order(parts.rows, *count = parts.count);
-    table_free(&parts.any);
-    table_free(&part_of.any);
-    return ordered;
+    free(TABLE_SORT_TREE(parts, duration_ns));
+    *count = parts.count;
+    return table_release(&parts.any);
 }

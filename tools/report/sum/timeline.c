@@ -4,17 +4,10 @@
 
 #include "tools/common/alloc.h"
 
-static int compare_slices(const void *left, const void *right)
+static void sort_slices(struct timeline *timeline)
 {
-    const struct slice *a = left;
-    const struct slice *b = right;
-    if (a->episode->process != b->episode->process)
-        return order(a->episode->process, b->episode->process);
-    if (a->episode->thread != b->episode->thread)
-        return order(a->episode->thread, b->episode->thread);
-    if (a->from_ns != b->from_ns)
-        return order(a->from_ns, b->from_ns);
-    return a->to_ns != b->to_ns ? order(b->to_ns, a->to_ns) : order(a->depth, b->depth);
+    TABLE_SORT(timeline->slices, row, (uint64_t)row->episode->process << 32 | row->episode->thread,
+               row->from_ns, DOWN(row->to_ns), row->depth);
 }
 
 static bool is_estimate(const struct slice *slice)
@@ -69,9 +62,9 @@ static void fit_estimates(struct timeline *timeline)
 // Whatever still sticks out is cut, so that any file gives a timeline that nests.
 static void nest(struct timeline *timeline)
 {
-    TABLE_SORT(timeline->slices, compare_slices);
+    sort_slices(timeline);
     fit_estimates(timeline);
-    TABLE_SORT(timeline->slices, compare_slices);
+    sort_slices(timeline);
     struct slice *slices = timeline->slices.rows;
     for (size_t i = 1; i < timeline->slices.count; i++) {
         size_t parent = on_one_track(slices[i - 1].episode, slices[i].episode) ? i - 1 : NO_ROW;
@@ -116,5 +109,5 @@ void timeline_of_regions(struct timeline *timeline, const struct report *report)
 
 void timeline_free(struct timeline *timeline)
 {
-    table_free(&timeline->slices.any);
+    table_free(&timeline->slices);
 }

@@ -3,7 +3,6 @@
 
 #include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
-#include "tools/report/sum/tree_order.h"
 
 static size_t path_row(struct report *report, size_t parent, size_t function)
 {
@@ -64,10 +63,8 @@ static void merge_paths(struct report *report)
 void sum_tree(struct report *report)
 {
     merge_paths(report);
-    struct table merged = report->paths.any;
-    struct path_sum *sums = merged.rows;
-    struct tree_place *places = xcalloc(merged.count, sizeof *places);
-    for (size_t i = merged.count; i-- > 0;) {
+    struct path_sum *sums = report->paths.rows;
+    for (size_t i = report->paths.count; i-- > 0;) {
         sums[i].total += sums[i].self;
         sums[i].wait_total += sums[i].wait_self;
         if (sums[i].parent != NO_ROW) {
@@ -76,19 +73,8 @@ void sum_tree(struct report *report)
         }
         if (sums[i].calls == 0)
             sums[i].calls = UNCOUNTED;
-        places[i] = (struct tree_place){.parent = sums[i].parent, .weight = sums[i].total};
     }
-    order_tree(places, merged.count);
-
-    report->paths.any = table_of(merged.count, sizeof *sums);
-    for (size_t i = 0; i < merged.count; i++) {
-        sums[i].parent = parent_position(places, i);
-        sums[i].depth = places[i].depth;
-        report->paths.rows[places[i].position] = sums[i];
-    }
-    for (size_t i = 0; i < report->model->paths.count; i++)
-        if (report->sum_of[i] != NO_ROW)
-            report->sum_of[i] = places[report->sum_of[i]].position;
-    free(places);
-    table_free(&merged);
+    SCOPED size_t *positions = TABLE_SORT_TREE(report->paths, total);
+    EACH_IN (sum, report->sum_of, report->model->paths.count)
+        *sum = *sum == NO_ROW ? NO_ROW : positions[*sum];
 }

@@ -32,18 +32,6 @@ static void add_wait(struct waits *it, struct path_wait wait)
     }
 }
 
-static int compare_waits(const void *left, const void *right)
-{
-    const struct wait_sum *a = left;
-    const struct wait_sum *b = right;
-    if (a->idle != b->idle)
-        return order(a->idle, b->idle);
-    if (a->ns != b->ns)
-        return order(b->ns, a->ns);
-    return a->function != b->function ? order(a->function, b->function)
-                                      : strcmp(a->call ? a->call : "", b->call ? b->call : "");
-}
-
 void sum_waits(struct report *report)
 {
     const struct model *model = report->model;
@@ -59,7 +47,7 @@ void sum_waits(struct report *report)
         uint64_t ns = model->has_waits ? path->wait - named[i] : path->idle;
         add_wait(&it, (struct path_wait){.path = i, .ns = ns, .idle = path->idle > 0});
     }
-    TABLE_SORT(report->waits, compare_waits);
+    TABLE_SORT(report->waits, row, row->idle, DOWN(row->ns), row->function);
     free(named);
-    table_free(&it.shares.any);
+    table_free(&it.shares);
 }

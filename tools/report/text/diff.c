@@ -61,9 +61,9 @@ static void print_places(const struct printer *printer, const char *title,
     TABLE(uint64_t) weights = {0};
     for (size_t i = 0; i < count; i++)
         TABLE_APPEND(weights, rows[i].weight);
-    TABLE_SORT(weights, descending);
+    TABLE_SORT(weights, row, DOWN(*row));
     const uint64_t least = count > limit ? weights.rows[limit - 1] : 0;
-    table_free(&weights.any);
+    table_free(&weights);
     print_heading(
         printer, title,
         count ? "   change        %   before    after  where (noise is not judged here)"

@@ -46,9 +46,9 @@ void view_flat(struct printer *printer, const struct document *document)
     size_t shown = 0;
     print_heading(
         printer, "Functions",
-        intern_and_free(xformat(
+        internf(
             "     self       %%    total       %%%s         calls  per call%s  slowest  function",
-            wait_heading(report), shows_percentiles(document) ? "      p50      p99" : "")));
+            wait_heading(report), shows_percentiles(document) ? "      p50      p99" : ""));
     for (size_t i = 0; i < report->functions.count && shown < document->limit; i++) {
         const struct function_sum *sum = &report->functions.rows[i];
         if (is_clutter(document, sum->function, sum->self ? sum->total : 0))
@@ -75,15 +75,6 @@ struct call_list {
     TABLE(struct call_sum) calls;
 };
 
-// A caller has only the cost that enters the function, so recursion is not counted twice.
-static int by_entering(const void *left, const void *right)
-{
-    const struct call_sum *a = left;
-    const struct call_sum *b = right;
-    return a->entering != b->entering ? order(b->entering, a->entering)
-                                      : order(a->caller, b->caller);
-}
-
 static void print_neighbours(struct printer *printer, const struct document *document,
                              const struct call_list *list, bool callers)
 {
@@ -103,13 +94,6 @@ static void print_neighbours(struct printer *printer, const struct document *doc
     print_rest(printer, limit, list->calls.count);
 }
 
-static int by_total(const void *left, const void *right)
-{
-    const struct function_sum *a = left;
-    const struct function_sum *b = right;
-    return a->total != b->total ? order(b->total, a->total) : order(a->function, b->function);
-}
-
 void view_callers(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
@@ -120,7 +104,7 @@ void view_callers(struct printer *printer, const struct document *document)
         if (!selection->focusing || selection->functions[sum->function].focused)
             table_append(&subjects.any, sum, sizeof *sum);
     }
-    TABLE_SORT(subjects, by_total);
+    TABLE_SORT(subjects, row, DOWN(row->total), row->function);
 
     struct call_list *callers = xcalloc(report->functions.count, sizeof *callers);
     struct call_list *callees = xcalloc(report->functions.count, sizeof *callees);
@@ -137,7 +121,8 @@ void view_callers(struct printer *printer, const struct document *document)
         fputs(i > 0 ? "\n" : "", printer->out);
         size_t rank = report->rank[sum->function];
         struct marks marks = function_marks(report, sum, report->model->shown);
-        TABLE_SORT(callers[rank].calls, by_entering);
+        // A caller has only the cost that enters the function, so recursion is not counted twice.
+        TABLE_SORT(callers[rank].calls, row, DOWN(row->entering), row->caller);
         print_neighbours(printer, document, &callers[rank], true);
         fputs(terminal_style(printer->colour, STYLE_BOLD), printer->out);
         print_total(printer, report, sum->total, marks.total);
@@ -150,10 +135,10 @@ void view_callers(struct printer *printer, const struct document *document)
     }
     print_rest(printer, shown, subjects.count);
     for (size_t i = 0; i < report->functions.count; i++) {
-        table_free(&callers[i].calls.any);
-        table_free(&callees[i].calls.any);
+        table_free(&callers[i].calls);
+        table_free(&callees[i].calls);
     }
     free(callers);
     free(callees);
-    table_free(&subjects.any);
+    table_free(&subjects);
 }

@@ -7,11 +7,6 @@
 // Deeper rows say their depth, and are indented no further.
 enum { MAX_INDENT = 40 };
 
-struct ranked {
-    uint64_t total;
-    size_t path;
-};
-
 struct branch {
     bool shown;
     size_t parent; // as shown, or NO_ROW
@@ -20,14 +15,6 @@ struct branch {
     size_t head;       // the path whose row stands for this one: usually itself
     size_t folded;     // how many others its row stands for
 };
-
-// On a tie the parent comes first.
-static int compare_ranked(const void *left, const void *right)
-{
-    const struct ranked *a = left;
-    const struct ranked *b = right;
-    return a->total != b->total ? order(b->total, a->total) : order(a->path, b->path);
-}
 
 static bool is_inlined(const struct report *report, size_t path)
 {
@@ -81,15 +68,15 @@ static size_t show_callers(const struct report *report, struct branch *branches,
 static size_t choose_branches(const struct document *document, struct branch *branches)
 {
     const struct report *report = document->report;
-    TABLE(struct ranked) ranking = {0};
+    TABLE(size_t) ranking = {0};
     for (size_t i = 0; i < report->paths.count; i++)
         if (branches[i].head == i && report->paths.rows[i].covered)
-            TABLE_APPEND(ranking, report->paths.rows[i].total, i);
-    TABLE_SORT(ranking, compare_ranked);
+            TABLE_APPEND(ranking, i);
+    TABLE_SORT(ranking, row, DOWN(report->paths.rows[*row].total));
     size_t covered = 0;
     for (size_t i = 0, rows = 0; i < ranking.count && rows < document->limit; i++) {
-        const struct path_sum *path = &report->paths.rows[ranking.rows[i].path];
-        struct branch *branch = &branches[ranking.rows[i].path];
+        const struct path_sum *path = &report->paths.rows[ranking.rows[i]];
+        struct branch *branch = &branches[ranking.rows[i]];
         branch->shown = (branch->parent == NO_ROW || branches[branch->parent].shown ||
                          !report->paths.rows[branch->parent].covered) &&
                         !is_clutter(document, path->function, path->total);
@@ -97,7 +84,7 @@ static size_t choose_branches(const struct document *document, struct branch *br
         covered +=
             branch->shown ? 1 + branch->folded + show_callers(report, branches, branch->parent) : 0;
     }
-    table_free(&ranking.any);
+    table_free(&ranking);
     for (size_t i = 0; i < report->paths.count; i++)
         if (branches[i].shown && branches[i].parent != NO_ROW)
             branches[branches[i].parent].last_child = i;
@@ -123,9 +110,9 @@ void view_tree(struct printer *printer, const struct document *document)
     struct branch *branches = make_branches(document);
     size_t shown = choose_branches(document, branches);
     bool more[MAX_INDENT + 1] = {false};
-    print_heading(printer, "Call tree",
-                  intern_and_free(xformat("    total       %%     self%s         calls  function",
-                                          wait_heading(report))));
+    print_heading(
+        printer, "Call tree",
+        internf("    total       %%     self%s         calls  function", wait_heading(report)));
     for (size_t i = 0; i < report->paths.count; i++) {
         const struct path_sum *path = &report->paths.rows[i];
         const struct branch *branch = &branches[i];

@@ -50,42 +50,28 @@ static void print_waits(struct printer *printer, const struct document *document
     print_rest(printer, rows_shown(document, count), count);
 }
 
-struct waiter {
-    size_t thread;
-    uint64_t ns; // without its idle time
-};
-
-static int compare_waiters(const void *left, const void *right)
-{
-    const struct waiter *a = left;
-    const struct waiter *b = right;
-    return a->ns != b->ns ? order(b->ns, a->ns) : order(a->thread, b->thread);
-}
-
 static void print_waiters(const struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
     const struct thread *threads = report->model->threads.rows;
-    TABLE(struct waiter) waiters = {0};
-    for (size_t i = 0; i < report->threads.count; i++) {
-        size_t thread = report->threads.rows[i].thread;
-        TABLE_APPEND(waiters, thread, threads[thread].wait - threads[thread].idle);
-    }
-    TABLE_SORT(waiters, compare_waiters);
+    TABLE(size_t) waiters = {0};
+    EACH (sum, report->threads)
+        TABLE_APPEND(waiters, sum->thread);
+    TABLE_SORT(waiters, row, DOWN(threads[*row].wait - threads[*row].idle), *row);
     size_t shown = rows_shown(document, waiters.count);
     print_heading(printer, "Whole threads",
                   "  running     wait  blocked    ready     idle  thread");
     for (size_t i = 0; i < shown; i++) {
-        const struct thread *it = &threads[waiters.rows[i].thread];
+        const struct thread *it = &threads[waiters.rows[i]];
         fprintf(printer->out, " %8s %8s %8s %8s %8s", duration_figure(it->cost).text,
                 duration_figure(it->wait).text,
                 it->ready_known ? duration_figure(it->wait - it->ready_ns).text : "?",
                 it->ready_known ? duration_figure(it->ready_ns).text : "?",
                 it->idle ? duration_figure(it->idle).text : "");
-        print_thread_name(printer, waiters.rows[i].thread);
+        print_thread_name(printer, waiters.rows[i]);
     }
     print_rest(printer, shown, waiters.count);
-    table_free(&waiters.any);
+    table_free(&waiters);
 }
 
 void view_stuck(struct printer *printer, const struct document *document)

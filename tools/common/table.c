@@ -1,10 +1,8 @@
-#include "tools/report/model/table.h"
+#include "tools/common/table.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "tools/common/alloc.h"
 
 enum { FIRST_CAPACITY = 16 };
 
@@ -55,11 +53,6 @@ static void grow(struct table *table, size_t size, bool keyed)
         slot_for(table, &table->keys[i])->row = (uint32_t)i + 1;
 }
 
-struct table table_of(size_t count, size_t size)
-{
-    return (struct table){.rows = xcalloc(count, size), .count = count, .capacity = count};
-}
-
 size_t table_append(struct table *table, const void *row, size_t size)
 {
     if (table->count == table->capacity)
@@ -97,11 +90,70 @@ static void forget_keys(struct table *table)
     table->slots = NULL;
 }
 
-void table_sort(struct table *table, size_t size, int (*compare)(const void *, const void *))
+static int by_key(const void *left, const void *right, void *keys)
 {
+    const size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    const struct key *all = keys;
+    for (size_t i = 0; i < sizeof all->parts / sizeof *all->parts; i++)
+        if (all[a].parts[i] != all[b].parts[i])
+            return order(all[a].parts[i], all[b].parts[i]);
+    return order(a, b);
+}
+
+static size_t *sorted_indexes(const struct key *keys, size_t count)
+{
+    size_t *indexes = xcalloc(count, sizeof *indexes);
+    for (size_t i = 0; i < count; i++)
+        indexes[i] = i;
+    qsort_r(indexes, count, sizeof *indexes, by_key, (void *)keys);
+    return indexes;
+}
+
+void table_sort(struct table *table, size_t size, const struct key *keys)
+{
+    SCOPED size_t *indexes = sorted_indexes(keys, table->count);
+    SCOPED char *old = table->rows;
     forget_keys(table);
-    if (table->count > 1)
-        qsort(table->rows, table->count, size, compare);
+    table->rows = xresize(NULL, table->capacity, size);
+    for (size_t i = 0; i < table->count; i++)
+        memcpy((char *)table->rows + i * size, old + indexes[i] * size, size);
+}
+
+// This is how each row of a forest starts.
+struct node {
+    size_t parent, depth;
+};
+
+size_t *table_sort_tree(struct table *table, size_t size, size_t weight_offset)
+{
+    const size_t count = table->count;
+    SCOPED char *old = table->rows;
+    SCOPED struct key *keys = xcalloc(count, sizeof *keys);
+    // A family is known by its parent's index plus 1, so that the roots come first.
+    SCOPED size_t *descendants = xcalloc(count + 1, sizeof *descendants);
+    for (size_t i = count; i-- > 0;) {
+        size_t family = ((struct node *)(old + i * size))->parent + 1;
+        keys[i] = KEY(family, DOWN(*(uint64_t *)(old + i * size + weight_offset)));
+        descendants[family] += descendants[i + 1] + 1;
+    }
+    SCOPED size_t *siblings = sorted_indexes(keys, count);
+    size_t *positions = xcalloc(count, sizeof *positions);
+    forget_keys(table);
+    char *rows = table->rows = xresize(NULL, table->capacity, size);
+    // A parent's family comes before its own children's, so the parent is already in place.
+    for (size_t i = 0, next = 0; i < count; i++) {
+        struct node *node = (struct node *)(old + siblings[i] * size);
+        if (node->parent != NO_ROW) {
+            node->parent = positions[node->parent];
+            node->depth = ((struct node *)(rows + node->parent * size))->depth + 1;
+            if (keys[siblings[i]].parts[0] != keys[siblings[i - 1]].parts[0])
+                next = node->parent + 1;
+        }
+        memcpy(rows + next * size, node, size);
+        positions[siblings[i]] = next;
+        next += descendants[siblings[i] + 1] + 1;
+    }
+    return positions;
 }
 
 void *table_release(struct table *table)
@@ -112,7 +164,7 @@ void *table_release(struct table *table)
     return rows;
 }
 
-void table_free(struct table *table)
+void table_free(void *table)
 {
     free(table_release(table));
 }

@@ -1,9 +1,11 @@
 // Growing arrays whose rows can be found by key, and strings that can be compared by address.
-#ifndef MCX_REPORT_TABLE_H
-#define MCX_REPORT_TABLE_H
+#ifndef MCX_TOOLS_TABLE_H
+#define MCX_TOOLS_TABLE_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#include "tools/common/alloc.h"
 
 // The index of no row.
 #define NO_ROW SIZE_MAX
@@ -33,7 +35,15 @@ struct table {
         };                                                                                         \
     }
 
+// This table is freed when its block is left.
+#define SCOPED_TABLE(type) __attribute__((cleanup(table_free))) TABLE(type)
+
 #define ROW_TYPE(table) __typeof__(*(table).rows)
+
+// These loops point `row` at each row in turn. Their bodies must not add rows to the same table.
+#define EACH_IN(row, rows, count)                                                                  \
+    for (__typeof__(*(rows)) *(row) = (rows); (row) < (rows) + (count); (row)++)
+#define EACH(row, table) EACH_IN (row, (table).rows, (table).count)
 
 // Each takes the new row's initialisers last. A table gets all its rows from one of the two.
 // TABLE_APPEND gives the new row's index. TABLE_ENSURE adds the row only if the key is new, and
@@ -43,17 +53,29 @@ struct table {
 #define TABLE_ENSURE(table, key, ...)                                                              \
     table_ensure(&(table).any, key, &(ROW_TYPE(table)){__VA_ARGS__}, sizeof(ROW_TYPE(table)))
 
-// Forgets the keys.
-#define TABLE_SORT(table, compare) table_sort(&(table).any, sizeof *(table).rows, compare)
+// Sorts the rows by up to four integers, which are expressions in the pointer `row`. A key within
+// DOWN sorts downwards. Equal rows keep their order, and the table forgets its lookup keys.
+#define TABLE_SORT(table, row, ...)                                                                \
+    do {                                                                                           \
+        SCOPED struct key *keys_ = xcalloc((table).count, sizeof *keys_);                          \
+        EACH (row, table)                                                                          \
+            keys_[(row) - (table).rows] = KEY(__VA_ARGS__);                                        \
+        table_sort(&(table).any, sizeof *(table).rows, keys_);                                     \
+    } while (0)
+#define DOWN(key) (~(uint64_t)(key))
 
-// A table of `count` rows of zeros.
-struct table table_of(size_t count, size_t size);
+// Puts a forest in depth-first order, with the sibling whose field `weight` is largest first. Each
+// row starts with `size_t parent, depth`, and follows its parent. The result gives each old row's
+// new index, and the caller frees it.
+#define TABLE_SORT_TREE(table, weight)                                                             \
+    table_sort_tree(&(table).any, sizeof *(table).rows, offsetof(ROW_TYPE(table), weight))
 
 size_t table_append(struct table *table, const void *row, size_t size);
 size_t table_ensure(struct table *table, struct key key, const void *row, size_t size);
 size_t table_find(const struct table *table, struct key key); // or NO_ROW
-void table_sort(struct table *table, size_t size, int (*compare)(const void *, const void *));
-void table_free(struct table *table);
+void table_sort(struct table *table, size_t size, const struct key *keys);
+size_t *table_sort_tree(struct table *table, size_t size, size_t weight_offset);
+void table_free(void *table);
 
 // Empties the table, and leaves its rows for the caller to free.
 void *table_release(struct table *table);
@@ -64,16 +86,21 @@ static inline int order(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-// For a table of uint64_t.
-static inline int descending(const void *left, const void *right)
+static inline uint64_t min_of(uint64_t a, uint64_t b)
 {
-    return order(*(const uint64_t *)right, *(const uint64_t *)left);
+    return a < b ? a : b;
+}
+
+static inline uint64_t max_of(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
 }
 
 // The one copy of `text`, which lasts until exit. Every string in a model comes from here.
 const char *intern(const char *text);
 
-// The same for a string from malloc, which is freed.
+// These do the same for a string from malloc, which is freed, and for printf's result.
 const char *intern_and_free(char *text);
+#define internf(...) intern_and_free(xformat(__VA_ARGS__))
 
 #endif
