@@ -77,14 +77,12 @@ static void found_misnamed(struct findings *findings, const struct subject *subj
     else if (time >= WARNING_SHARE || calls >= WARNING_SHARE)
         severity = SEVERITY_WARNING;
 
-    char *clone = brief_name(damage->worst->name);
-    char *blamed = brief_name(blamed_for(&subject->program->symbols, damage->worst));
+    const char *clone = brief_name(damage->worst->name);
+    const char *blamed = brief_name(blamed_for(&subject->program->symbols, damage->worst));
     found(findings, severity, "misnamed",
           "%.1f%% of the time and %.1f%% of the calls are in %zu compiler clone%s: gprof shows %s "
           "as %s",
           100 * time, 100 * calls, damage->clones, plural(damage->clones), clone, blamed);
-    free(clone);
-    free(blamed);
     cause(findings, "gprof drops most local symbols with a suffix, and blames the one before.");
     fix(findings, "Read the profile with mcountx-report, or %s.",
         subject->ours ? "run the unstripped program, so that mcountx can see its clones"

@@ -7,13 +7,12 @@
 
 static void check_successor(struct findings *findings, const struct mcx_run *run)
 {
-    char *text = describe_successor(run);
+    const char *text = describe_successor(run);
     if (!text)
         return;
     found(findings, SEVERITY_WARNING, "not-latest", "%s", text);
     cause(findings, "That run has only just started, or was killed at once, or could not write.");
     fix(findings, "Check again once that run has written its profile.");
-    free(text);
 }
 
 void check_ending(struct findings *findings, struct subject *subject)
@@ -29,10 +28,9 @@ void check_ending(struct findings *findings, struct subject *subject)
     const struct mcx_run *run = &subject->companion->run;
     check_successor(findings, run);
     enum life life = life_of(subject->companion);
-    char *text = life_describe(run, life);
+    const char *text = life_describe(run, life);
     enum severity severity = reasons[life] ? SEVERITY_NOTE : SEVERITY_OK;
     found(findings, life_lacks_end(life) ? SEVERITY_WARNING : severity, reasons[life], "%s", text);
-    free(text);
     if (life == LIFE_CUT_SHORT) {
         cause(findings,
               "The process was killed, or left without running its exit handlers, as a Go "
@@ -64,9 +62,9 @@ void check_checkpoints(struct findings *findings, struct subject *subject)
     const struct mcx_run *run = &subject->companion->run;
     // After a reset, the CPU time covers less than the checkpoints do.
     bool costly = !run->resets && is_significant(run->checkpoint_ns, run->cpu_ns);
-    char *text = describe_checkpoints(run->checkpoints, run->checkpoint_ns, run->longest_pause_ns);
+    const char *text =
+        describe_checkpoints(run->checkpoints, run->checkpoint_ns, run->longest_pause_ns);
     found(findings, costly ? SEVERITY_NOTE : SEVERITY_OK, costly ? "costly" : NULL, "%s", text);
-    free(text);
     if (costly)
         fix(findings, "Raise MCOUNTX_INTERVAL, or set it to 0 for no checkpoints.");
     figure(findings, "checkpoints", (double)run->checkpoints);

@@ -5,8 +5,8 @@
 
 #include "tools/common/alloc.h"
 
-static void add(struct findings *findings, enum severity severity, const char *reason,
-                char *summary)
+void add_finding(struct findings *findings, enum severity severity, const char *reason,
+                 const char *summary)
 {
     findings->items =
         xgrow(findings->items, findings->count, &findings->capacity, sizeof *findings->items);
@@ -14,47 +14,9 @@ static void add(struct findings *findings, enum severity severity, const char *r
         .check = findings->check, .severity = severity, .reason = reason, .summary = summary};
 }
 
-static struct finding *latest(struct findings *findings)
-{
-    return &findings->items[findings->count - 1];
-}
-
-void found_ok(struct findings *findings, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add(findings, SEVERITY_OK, NULL, xvformat(format, arguments));
-    va_end(arguments);
-}
-
-void found(struct findings *findings, enum severity severity, const char *reason,
-           const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add(findings, severity, reason, xvformat(format, arguments));
-    va_end(arguments);
-}
-
-void cause(struct findings *findings, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    latest(findings)->cause = xvformat(format, arguments);
-    va_end(arguments);
-}
-
-void fix(struct findings *findings, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    latest(findings)->fix = xvformat(format, arguments);
-    va_end(arguments);
-}
-
 void figure(struct findings *findings, const char *name, double value)
 {
-    struct finding *finding = latest(findings);
+    struct finding *finding = latest_finding(findings);
     assert(finding->figure_count < MOST_FIGURES);
     finding->figures[finding->figure_count++] = (struct figure){name, value};
 }
@@ -69,11 +31,6 @@ size_t findings_count(const struct findings *findings, enum severity severity)
 
 void findings_free(struct findings *findings)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        free(findings->items[i].summary);
-        free(findings->items[i].cause);
-        free(findings->items[i].fix);
-    }
     free(findings->items);
     *findings = (struct findings){0};
 }

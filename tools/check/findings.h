@@ -2,7 +2,7 @@
 #ifndef MCX_CHECK_FINDINGS_H
 #define MCX_CHECK_FINDINGS_H
 
-#include <stddef.h>
+#include "tools/common/table.h"
 
 // A note is no alarm: it says what was not checked, or what is worth knowing.
 enum severity { SEVERITY_OK, SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
@@ -18,9 +18,9 @@ struct finding {
     const char *check;
     enum severity severity;
     const char *reason; // NULL if all is well
-    char *summary;
-    char *cause; // these two may be NULL, but not for a warning or an error
-    char *fix;
+    const char *summary;
+    const char *cause; // these two may be NULL, but not for a warning or an error
+    const char *fix;
     struct figure figures[MOST_FIGURES];
     size_t figure_count;
 };
@@ -32,15 +32,16 @@ struct findings {
     const char *caveat; // a sentence that the verdict needs, or NULL
 };
 
-void found_ok(struct findings *findings, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-void found(struct findings *findings, enum severity severity, const char *reason,
-           const char *format, ...) __attribute__((format(printf, 4, 5)));
+void add_finding(struct findings *findings, enum severity severity, const char *reason,
+                 const char *summary);
+#define found(findings, severity, reason, ...)                                                     \
+    add_finding(findings, severity, reason, internf(__VA_ARGS__))
+#define found_ok(findings, ...) found(findings, SEVERITY_OK, NULL, __VA_ARGS__)
 
 // These add to the latest finding.
-void cause(struct findings *findings, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-void fix(struct findings *findings, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define latest_finding(findings) (&(findings)->items[(findings)->count - 1])
+#define cause(findings, ...) (latest_finding(findings)->cause = internf(__VA_ARGS__))
+#define fix(findings, ...) (latest_finding(findings)->fix = internf(__VA_ARGS__))
 void figure(struct findings *findings, const char *name, double value);
 
 size_t findings_count(const struct findings *findings, enum severity severity);

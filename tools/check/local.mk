@@ -11,7 +11,6 @@ tools_check_mcountx_check_SOURCES = \
 	tools/check/ending.c \
 	tools/check/findings.c tools/check/findings.h \
 	tools/check/gprof_rows.c tools/check/gprof_rows.h \
-	tools/check/launch.c tools/check/launch.h \
 	tools/check/linkage.c tools/check/linkage.h \
 	tools/check/losses.c \
 	tools/check/main.c \

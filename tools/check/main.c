@@ -1,17 +1,13 @@
 // mcountx-check: says whether a profile can be trusted, and what to do if not.
-#include <getopt.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "tools/check/checks.h"
-#include "tools/check/launch.h"
 #include "tools/check/print.h"
 #include "tools/check/self_test.h"
+#include "tools/common/arguments.h"
 #include "tools/common/terminal.h"
-
-#define SEE_HELP " (see mcountx-check --help)"
 
 struct options {
     bool json;
@@ -23,94 +19,38 @@ struct options {
     size_t file_count;
 };
 
-static const char usage[] =
+static struct options given = {.launcher = "", .files = {"a.out", "gmon.out"}};
+
+static void take_file(const char *path)
+{
+    if (given.file_count == 2)
+        die("one program and one profile at a time: '%s' is one too many" SEE_HELP, path);
+    given.files[given.file_count++] = path;
+}
+
+static const struct option_row rows[] = {
+    {.help = "Options"},
+    {"run", NULL, "run PROGRAM and measure its CPU time, then test its profile", .take = NULL},
+    {"self-test", NULL, "test this machine's clock, hooks and sampler", take_flag,
+     .target = &given.self_test},
+    {"cpu-time", "SECONDS", "the run's true CPU time, user plus system", take_seconds,
+     .target = &given.cpu_time},
+    {"launcher", "COMMAND", "start programs through COMMAND, such as an emulator", take_text,
+     .target = &given.launcher},
+    {"json", NULL, "print the findings as JSON", take_flag, .target = &given.json},
+};
+
+static const struct syntax syntax = {
     "Usage: mcountx-check [OPTION...] [PROGRAM [GMON]]\n"
     "       mcountx-check [OPTION...] --run PROGRAM [ARG...]\n"
     "       mcountx-check [OPTION...] --self-test\n"
     "Say whether a profile, from mcountx or glibc, can be trusted, and what to do if not.\n"
-    "Without GMON, check all of the latest run. With no arguments and no profile, test the "
-    "machine.\n"
-    "\n"
-    "      --run PROGRAM [ARG...]  run it and measure its CPU time, then test its profile\n"
-    "      --self-test             test this machine's clock, hooks and sampler\n"
-    "      --cpu-time SECONDS      the run's true CPU time, user plus system\n"
-    "      --launcher COMMAND      start programs through COMMAND, such as an emulator\n"
-    "      --json                  print the findings as JSON\n"
-    "  -h, --help                  print this help\n"
-    "  -v, --version               print the version\n"
-    "\n"
-    "Exit status: 0 if sane (warnings allowed), 1 if not, 2 for bad usage or unreadable input.\n";
-
-static _Noreturn void print_and_exit(const char *text)
-{
-    fputs(text, stdout);
-    finish_output(stdout, "standard output");
-    exit(EXIT_SUCCESS);
-}
-
-static double parse_seconds(const char *text)
-{
-    char *end;
-    double value = strtod(text, &end);
-    if (*end || !isfinite(value) || value <= 0)
-        die("--cpu-time takes a number of seconds above 0, not '%s'", text);
-    return value;
-}
-
-static void add_file(struct options *options, const char *path)
-{
-    if (options->file_count == 2)
-        die("one program and one profile at a time: '%s' is one too many" SEE_HELP, path);
-    options->files[options->file_count++] = path;
-}
-
-static void parse(struct options *options, int argc, char **argv)
-{
-    enum { OPERAND = 1, RUN, SELF_TEST, CPU_TIME, LAUNCHER, JSON };
-    static const struct option known[] = {
-        {"run", no_argument, NULL, RUN},
-        {"self-test", no_argument, NULL, SELF_TEST},
-        {"cpu-time", required_argument, NULL, CPU_TIME},
-        {"launcher", required_argument, NULL, LAUNCHER},
-        {"json", no_argument, NULL, JSON},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {0},
-    };
-    for (int at = 1, code; (code = getopt_long(argc, argv, "-:hv", known, NULL)) >= 0;
-         at = optind) {
-        switch (code) {
-        case OPERAND:
-            add_file(options, optarg);
-            break;
-        case RUN: // the rest belongs to the program
-            options->command = argv + optind + (optind < argc && strcmp(argv[optind], "--") == 0);
-            return;
-        case SELF_TEST:
-            options->self_test = true;
-            break;
-        case CPU_TIME:
-            options->cpu_time = parse_seconds(optarg);
-            break;
-        case LAUNCHER:
-            options->launcher = optarg;
-            break;
-        case JSON:
-            options->json = true;
-            break;
-        case 'h':
-            print_and_exit(usage);
-        case 'v':
-            print_and_exit("mcountx-check (mcountx) " PACKAGE_VERSION "\n");
-        case ':':
-            die("%s needs a value" SEE_HELP, argv[at]);
-        default:
-            die("unknown option '%s'" SEE_HELP, argv[at]);
-        }
-    }
-    while (optind < argc)
-        add_file(options, argv[optind++]);
-}
+    "Without GMON, check the latest run. With no arguments and no profile, test the machine.\n",
+    "Exit status: 0 if sane (warnings allowed), 1 if not, 2 for bad usage or unreadable input.",
+    "mcountx-check (mcountx) " PACKAGE_VERSION,
+    rows,
+    sizeof rows / sizeof *rows,
+    take_file};
 
 static void refuse_conflicts(const struct options *options)
 {
@@ -218,7 +158,7 @@ static int test_run(const struct options *options)
     struct mcx_error error;
     struct findings findings = {0};
     int output = options->json ? STDERR_FILENO : STDOUT_FILENO;
-    if (!launch(&run, options->launcher, options->command, output, &error))
+    if (!run_program(&run, options->launcher, options->command, output, &error))
         die("%s", error.message);
     check_exit(&findings, &run);
     int status;
@@ -244,8 +184,8 @@ static int test_machine(const struct options *options)
 
 int main(int argc, char **argv)
 {
-    struct options options = {.launcher = "", .files = {"a.out", "gmon.out"}};
-    parse(&options, argc, argv);
+    given.command = parse_arguments(&syntax, argc, argv);
+    const struct options options = given;
     refuse_conflicts(&options);
     if (options.command)
         return test_run(&options);

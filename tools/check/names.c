@@ -104,20 +104,16 @@ static void compare(struct comparison *c)
     }
 }
 
-static char *list(const struct ranking *ranking, double total)
+static const char *list(const struct ranking *ranking, double total)
 {
-    char *text = NULL;
+    const char *text = NULL;
     for (size_t i = 0; i < MOST_LISTED && ranking->top[i].name; i++) {
         if (i > 0 && ranking->top[i].ticks < total / 100)
             break;
-        char *name = brief_name(ranking->top[i].name);
-        char *longer = xformat("%s%s%s (%.0f%%)", text ? text : "", text ? ", " : "", name,
-                               100 * ranking->top[i].ticks / total);
-        free(name);
-        free(text);
-        text = longer;
+        text = internf("%s%s%s (%.0f%%)", text ? text : "", text ? ", " : "",
+                       brief_name(ranking->top[i].name), 100 * ranking->top[i].ticks / total);
     }
-    return text ? text : xstrdup("no row at all");
+    return text ? text : "no row at all";
 }
 
 static void judge(struct findings *findings, const struct comparison *c)
@@ -128,13 +124,9 @@ static void judge(struct findings *findings, const struct comparison *c)
         figure(findings, "moved_share", moved);
         return;
     }
-    char *from = list(&c->from, c->total);
-    char *to = list(&c->to, c->total);
     found(findings, SEVERITY_WARNING, "moved",
-          "gprof gives %.0f%% of the total to the wrong names: from %s to %s", 100 * moved, from,
-          to);
-    free(from);
-    free(to);
+          "gprof gives %.0f%% of the total to the wrong names: from %s to %s", 100 * moved,
+          list(&c->from, c->total), list(&c->to, c->total));
     figure(findings, "moved_share", moved);
     cause(findings, c->hidden ? "gprof has no row for a local function with $ or most suffixes in "
                                 "its name, or with no symbol. Its time and calls go to another."
@@ -185,12 +177,10 @@ void check_aliases(struct findings *findings, struct subject *subject)
     free(costs);
     if (!worst)
         return;
-    char *name = brief_name(worst->name);
-    char *other = brief_name(worst->aliases[0]);
+    const char *name = brief_name(worst->name);
+    const char *other = brief_name(worst->aliases[0]);
     found(findings, SEVERITY_NOTE, "shared-address", "%zu function%s several names: %s is also %s",
           count, count == 1 ? " has" : "s have", name, other);
-    free(name);
-    free(other);
     cause(findings, "They are aliases, or identical functions that the compiler or linker merged. "
                     "One name has the time and calls of all.");
     fix(findings, "To keep them apart, build with -fno-ipa-icf, and link without --icf.");

@@ -61,7 +61,7 @@ static void print_detail(const char *label, const char *text)
     print_wrapped(text, MARGIN + LABEL_WIDTH);
 }
 
-static char *verdict_of(const struct heading *heading, unsigned doubted, bool errors)
+static const char *verdict_of(const struct heading *heading, unsigned doubted, bool errors)
 {
     static const char *const lists[ALL_ASPECTS + 1] = {
         [ASPECT_COUNTS] = "counts",
@@ -74,15 +74,15 @@ static char *verdict_of(const struct heading *heading, unsigned doubted, bool er
     };
     const char *sound = lists[ALL_ASPECTS & ~doubted];
     if (!heading->program)
-        return xformat("Profiles on this machine %s be trusted", errors ? "cannot" : "can");
+        return internf("Profiles on this machine %s be trusted", errors ? "cannot" : "can");
     if (!heading->gmon)
-        return xstrdup("There is no profile");
+        return "There is no profile";
     if (!doubted)
-        return xformat("The profile can be trusted for its %s", sound);
+        return internf("The profile can be trusted for its %s", sound);
     if (!sound)
-        return xstrdup("The profile cannot be trusted");
-    return errors ? xformat("The profile cannot be trusted, except for its %s", sound)
-                  : xformat("Trust the profile's %s, but not its %s", sound, lists[doubted]);
+        return "The profile cannot be trusted";
+    return errors ? internf("The profile cannot be trusted, except for its %s", sound)
+                  : internf("Trust the profile's %s, but not its %s", sound, lists[doubted]);
 }
 
 static void print_verdict(const struct heading *heading, const struct findings *findings)
@@ -90,10 +90,9 @@ static void print_verdict(const struct heading *heading, const struct findings *
     size_t errors = findings_count(findings, SEVERITY_ERROR);
     size_t warnings = findings_count(findings, SEVERITY_WARNING);
     unsigned doubted = doubted_aspects(findings);
-    char *verdict = verdict_of(heading, doubted, errors);
+    const char *verdict = verdict_of(heading, doubted, errors);
     enum style style = doubted ? STYLE_YELLOW : STYLE_GREEN;
     print_styled(errors ? STYLE_RED : style, 0, verdict);
-    free(verdict);
     if (errors)
         printf(": %zu error%s", errors, errors == 1 ? "" : "s");
     if (warnings)
@@ -106,10 +105,10 @@ static void print_verdict(const struct heading *heading, const struct findings *
 
 void print_text(const struct heading *heading, const struct findings *findings)
 {
-    char *title = xformat("Checking %s%s%s", heading->program ? heading->program : "this machine",
-                          heading->gmon ? " with " : "", heading->gmon ? heading->gmon : "");
+    const char *title =
+        internf("Checking %s%s%s", heading->program ? heading->program : "this machine",
+                heading->gmon ? " with " : "", heading->gmon ? heading->gmon : "");
     print_wrapped(title, 0);
-    free(title);
     putchar('\n');
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];

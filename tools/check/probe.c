@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "gmon/text.h"
-#include "tools/check/launch.h"
 #include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
 
@@ -37,28 +36,20 @@ static char *way_to_probes(void)
     return way;
 }
 
-static char *find_probe(const char *name)
+static const char *find_probe(const char *name)
 {
-    char *self = realpath("/proc/self/exe", NULL);
-    int length = self ? (int)(file_base_name(self) - self) : 0;
-    char *way = way_to_probes();
-    char *places[] = {
-        xformat("%.*s%s", length, self ? self : "", name), // the build tree
-        xformat("%.*s%s%s", length, self ? self : "", way, name),
-        xformat("%s/%s", PROBEDIR, name),
+    SCOPED char *self = realpath("/proc/self/exe", NULL);
+    SCOPED char *way = way_to_probes();
+    const char *home = self ? internf("%.*s", (int)(file_base_name(self) - self), self) : "";
+    const char *const places[] = {
+        internf("%s%s", home, name), // in the build tree
+        internf("%s%s%s", home, way, name),
+        internf("%s/%s", PROBEDIR, name),
     };
-    char *found = NULL;
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        if (!found && places[i][0] == '/' && access(places[i], X_OK) == 0)
-            found = places[i];
-        else
-            free(places[i]);
-    }
-    free(way);
-    free(self);
-    if (!found)
-        die("cannot find %s/%s, which the self-test runs (install mcountx again)", PROBEDIR, name);
-    return found;
+    EACH_IN (place, places, sizeof places / sizeof *places)
+        if (**place == '/' && access(*place, X_OK) == 0)
+            return *place;
+    die("cannot find %s/%s, which the self-test runs (install mcountx again)", PROBEDIR, name);
 }
 
 static bool collect(struct probe *probe, int output, struct mcx_error *error)
@@ -77,18 +68,17 @@ bool probe_run(struct probe *probe, const char *launcher, const char *name, cons
                struct mcx_error *error)
 {
     *probe = (struct probe){0};
-    char *program = find_probe(name);
-    char *scratch = scratch_make();
-    char *log = xformat("%s/output", scratch);
+    const char *program = find_probe(name);
+    const char *scratch = scratch_make();
+    const char *log = internf("%s/output", scratch);
     int output = open(log, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    bool started = output < 0 ? mcx_fail(error, "cannot write %s: %s", log, strerror(errno))
-                              : launch(&probe->run, launcher,
-                                       (char *[]){program, (char *)task, NULL}, output, error);
+    bool started =
+        output < 0 ? mcx_fail(error, "cannot write %s: %s", log, strerror(errno))
+                   : run_program(&probe->run, launcher,
+                                 (char *[]){(char *)program, (char *)task, NULL}, output, error);
     bool worked = started && collect(probe, output, error);
     close(output);
-    free(log);
     scratch_remove(scratch);
-    free(program);
     if (!started)
         die("%s", error->message);
     // These came from the user, and were meant for the whole command.

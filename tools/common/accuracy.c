@@ -90,6 +90,16 @@ bool module_fits(const struct mcx_profile *profile, size_t module, const struct 
                     moved);
 }
 
+bool is_module_file(const struct binary *binary, const struct mcx_profile *profile, size_t module)
+{
+    const struct mcx_module_row *row = &profile->modules[module];
+    struct mcx_error ignored;
+    return binary->path && module_fits(profile, module, binary, &ignored) &&
+           (profile->strings[row->build_id] || module == 0 ||
+            strcmp(file_base_name(binary->path), file_base_name(profile->strings + row->file)) ==
+                0);
+}
+
 bool gmon_fits(const struct mcx_gmon *gmon, const struct binary *binary, struct mcx_error *why)
 {
     if (binary->symbols.stripped)

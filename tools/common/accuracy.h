@@ -30,4 +30,7 @@ bool module_fits(const struct mcx_profile *profile, size_t module, const struct 
                  struct mcx_error *why);
 bool gmon_fits(const struct mcx_gmon *gmon, const struct binary *binary, struct mcx_error *why);
 
+// Whether the file is open and fits. With no build id, a library's must also have its name.
+bool is_module_file(const struct binary *binary, const struct mcx_profile *profile, size_t module);
+
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tools/common/alloc.h"
+#include "tools/common/table.h"
 
 static const char *open_elf(struct mcx_elf *elf, const struct file *file)
 {
@@ -28,7 +29,7 @@ static bool open_alone(struct binary *binary, const char *path, struct mcx_error
         binary_close(binary);
         return mcx_fail(error, "%s: %s", path, fault);
     }
-    binary->path = xstrdup(path);
+    binary->path = intern(path);
     symbols_read(&binary->symbols, &binary->elf);
     mcx_elf_build_id(&binary->elf, binary->build_id);
     return true;
@@ -49,8 +50,8 @@ static uint32_t checksum(const struct file *file)
     return ~sum;
 }
 
-// Frees `path`. A file that is left from another build would give wrong names.
-static void try_debug_file(struct binary *binary, char *path, uint64_t sum)
+// A file that is left from another build would give wrong names.
+static void try_debug_file(struct binary *binary, const char *path, uint64_t sum)
 {
     struct binary debug = {0};
     struct mcx_error absent;
@@ -62,7 +63,6 @@ static void try_debug_file(struct binary *binary, char *path, uint64_t sum)
     } else {
         binary_close(&debug);
     }
-    free(path);
 }
 
 static void follow_debug_link(struct binary *binary, const char *directory)
@@ -76,10 +76,10 @@ static void follow_debug_link(struct binary *binary, const char *directory)
     char *home = realpath(binary->path, NULL);
     if (home && !link.contents.failed) {
         *strrchr(home, '/') = '\0';
-        try_debug_file(binary, xformat("%s/%s", home, name), sum);
-        try_debug_file(binary, xformat("%s/.debug/%s", home, name), sum);
-        try_debug_file(binary, xformat("%s%s/%s", directory, home, name), sum);
-        try_debug_file(binary, xformat("%s/%s", directory, name), sum);
+        try_debug_file(binary, internf("%s/%s", home, name), sum);
+        try_debug_file(binary, internf("%s/.debug/%s", home, name), sum);
+        try_debug_file(binary, internf("%s%s/%s", directory, home, name), sum);
+        try_debug_file(binary, internf("%s/%s", directory, name), sum);
     }
     free(home);
 }
@@ -88,7 +88,7 @@ void binary_find_debug_file(struct binary *binary, const char *directory)
 {
     const char *id = binary->build_id;
     if (*id)
-        try_debug_file(binary, xformat("%s/.build-id/%.2s/%s.debug", directory, id, id + 2), 0);
+        try_debug_file(binary, internf("%s/.build-id/%.2s/%s.debug", directory, id, id + 2), 0);
     follow_debug_link(binary, directory);
     if (binary->debug && binary->symbols.stripped) {
         symbols_free(&binary->symbols);
@@ -114,7 +114,6 @@ const struct mcx_elf *binary_names(const struct binary *binary)
 
 static void close_alone(struct binary *binary)
 {
-    free(binary->path);
     symbols_free(&binary->symbols);
     file_close(&binary->file);
     *binary = (struct binary){0};

@@ -7,7 +7,7 @@
 #include "tools/common/symbols.h"
 
 struct binary {
-    char *path;
+    const char *path;
     struct file file;
     struct mcx_elf elf;
     struct symbols symbols;

@@ -8,6 +8,7 @@
 #include "tools/common/alloc.h"
 #include "tools/common/filter.h"
 #include "tools/common/short_name.h"
+#include "tools/common/table.h"
 
 // c++filt keeps a symbol's parts on its stack, and a longer one could overflow that.
 enum { LONGEST_SYMBOL = 32768 };
@@ -100,15 +101,11 @@ bool demangle_all(const char *const raw[], char *readable[], size_t count)
     return answered;
 }
 
-char *brief_name(const char *raw)
+const char *brief_name(const char *raw)
 {
-    char *stem = xstrndup(raw, (size_t)(symbol_suffix(raw) - raw));
-    char *full;
+    SCOPED char *stem = xstrndup(raw, (size_t)(symbol_suffix(raw) - raw));
+    SCOPED char *full = NULL;
     demangle_all((const char *[]){stem}, &full, 1);
-    char *brief = is_cpp_symbol(stem) ? short_name(full, NAME_BRIEF) : xstrdup(full);
-    char *name = xformat("%s%s", brief, symbol_suffix(raw));
-    free(brief);
-    free(full);
-    free(stem);
-    return name;
+    SCOPED char *brief = is_cpp_symbol(stem) ? short_name(full, NAME_BRIEF) : xstrdup(full);
+    return internf("%s%s", brief, symbol_suffix(raw));
 }

@@ -15,6 +15,6 @@ const char *symbol_suffix(const char *raw);
 bool demangle_all(const char *const raw[], char *readable[], size_t count);
 
 // What a person would call the function, with its suffix. Each call may start a process.
-char *brief_name(const char *raw);
+const char *brief_name(const char *raw);
 
 #endif

@@ -7,11 +7,11 @@
 #include <sys/stat.h>
 
 #include "gmon/companion_reader.h"
-#include "gmon/kin.h"
 #include "gmon/subtract.h"
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/input.h"
+#include "tools/common/table.h"
 
 // Adds the companions whose names start so. With `expands`, %p stands for any process.
 static void add_matches(glob_t *found, const char *start, size_t length, bool expands)
@@ -28,41 +28,27 @@ static void add_matches(glob_t *found, const char *start, size_t length, bool ex
     }
     fputs(expands ? "{,.*}" MCX_COMPANION_SUFFIX : "*" MCX_COMPANION_SUFFIX, pattern.stream);
     buffer_close(&pattern);
-    glob(pattern.bytes, GLOB_APPEND | GLOB_NOSORT | GLOB_BRACE, NULL, found);
+    glob(pattern.bytes, GLOB_APPEND | GLOB_BRACE, NULL, found);
     free(pattern.bytes);
 }
 
-// Of one process's profiles, that with the runtime's name comes before the copies of it.
-static int by_start(const void *left, const void *right)
-{
-    const struct member *a = left;
-    const struct member *b = right;
-    if (a->run.started_at_ns != b->run.started_at_ns)
-        return a->run.started_at_ns < b->run.started_at_ns ? -1 : 1;
-    return a->run.pid != b->run.pid ? (a->run.pid < b->run.pid ? -1 : 1) : strcmp(a->gmon, b->gmon);
-}
-
-// Frees `found`.
+// This frees `found`.
 static void read_members(struct family *family, glob_t *found)
 {
-    *family = (struct family){xcalloc(found->gl_pathc, sizeof *family->members), 0};
-    struct mcx_run **runs = xcalloc(found->gl_pathc, sizeof(struct mcx_run *));
-    for (size_t i = 0; i < found->gl_pathc; i++) {
-        const char *path = found->gl_pathv[i];
-        char *gmon = xstrndup(path, strlen(path) - strlen(MCX_COMPANION_SUFFIX));
+    TABLE(struct member) members = {0};
+    EACH_IN (path, found->gl_pathv, found->gl_pathc) {
+        const char *gmon =
+            internf("%.*s", (int)(strlen(*path) - strlen(MCX_COMPANION_SUFFIX)), *path);
         struct mcx_profile head = {0};
         if (fnmatch("*" MCX_CHECKPOINT_SUFFIX, gmon, 0) != 0 && read_own_head(&head, gmon) &&
-            head.run.family && !(head.run.flags & MCX_RUN_WINDOW)) {
-            runs[family->count] = &family->members[family->count].run;
-            family->members[family->count++] = (struct member){
-                xstrdup(gmon), xstrdup(head.strings + head.modules->file), head.run};
-        }
+            head.run.family && !(head.run.flags & MCX_RUN_WINDOW))
+            TABLE_APPEND(members, gmon, intern(head.strings + head.modules->file), head.run);
         mcx_profile_free(&head);
-        free(gmon);
     }
-    mcx_runs_join(runs, family->count);
-    qsort(family->members, family->count, sizeof *family->members, by_start);
-    free(runs);
+    JOIN_RUNS(members);
+    // Equal rows stay in glob's order, so a process's own file comes before the copies beside it.
+    TABLE_SORT(members, row, row->run.started_at_ns, row->run.pid);
+    *family = (struct family){members.rows, members.count};
     globfree(found);
 }
 
@@ -86,12 +72,8 @@ static void narrow(struct family *family, uint64_t id, uint64_t since_ns)
     for (size_t i = 0; i < family->count; i++) {
         struct member it = family->members[i];
         if ((!id || it.run.family == id) && it.run.started_at_ns >= since_ns &&
-            !(kept && mcx_is_write_of(&family->members[kept - 1].run, it.run.id))) {
+            !(kept && mcx_is_write_of(&family->members[kept - 1].run, it.run.id)))
             family->members[kept++] = it;
-        } else {
-            free(it.gmon);
-            free(it.program);
-        }
     }
     family->count = kept;
 }
@@ -138,6 +120,5 @@ void family_of(struct family *family, const char *gmon)
 
 void family_free(struct family *family)
 {
-    narrow(family, 0, UINT64_MAX);
     free(family->members);
 }

@@ -2,11 +2,21 @@
 #ifndef MCX_TOOLS_FAMILY_H
 #define MCX_TOOLS_FAMILY_H
 
-#include "gmon/profile.h"
+#include "gmon/kin.h"
+#include "tools/common/table.h"
+
+// Gives the field `run` of a table's rows the same family, wherever they belong to one run.
+#define JOIN_RUNS(table)                                                                           \
+    do {                                                                                           \
+        SCOPED_TABLE(struct mcx_run *) runs_ = {0};                                                \
+        EACH (row_, table)                                                                         \
+            TABLE_APPEND(runs_, &row_->run);                                                       \
+        mcx_runs_join(runs_.rows, runs_.count);                                                    \
+    } while (0)
 
 struct member {
-    char *gmon;
-    char *program;
+    const char *gmon;
+    const char *program;
     struct mcx_run run; // its strings are not kept
 };
 

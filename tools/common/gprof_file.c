@@ -7,18 +7,14 @@
 #include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
 #include "tools/common/hosting.h"
+#include "tools/common/table.h"
 
-// What the view has allocated.
-struct blocks {
-    void **items;
-    size_t count, capacity;
-};
-
-static void *allocate(void *pool, size_t count, size_t size)
+// `blocks` is a table of all that the view has allocated.
+static void *allocate(void *blocks, size_t count, size_t size)
 {
-    struct blocks *blocks = pool;
-    blocks->items = xgrow(blocks->items, blocks->count, &blocks->capacity, sizeof *blocks->items);
-    return blocks->items[blocks->count++] = xcalloc(count, size);
+    void *block = xcalloc(count, size);
+    table_append(blocks, &block, sizeof block);
+    return block;
 }
 
 static int write_to_stream(void *stream, const uint8_t *bytes, size_t size)
@@ -38,7 +34,7 @@ static const char *module_name(const struct mcx_profile *profile, size_t module)
     return file_base_name(profile->strings + profile->modules[module].file);
 }
 
-char *gprof_file_suffix(const struct mcx_profile *profile, size_t module)
+const char *gprof_file_suffix(const struct mcx_profile *profile, size_t module)
 {
     const char *name = module_name(profile, module);
     size_t number = 1;
@@ -46,8 +42,8 @@ char *gprof_file_suffix(const struct mcx_profile *profile, size_t module)
         number += profile->modules[i].flags & MCX_MODULE_PROFILED &&
                   strcmp(module_name(profile, i), name) == 0;
     if (module == 0)
-        return xstrdup("");
-    return number > 1 ? xformat(".%s-%zu", name, number) : xformat(".%s", name);
+        return intern("");
+    return number > 1 ? internf(".%s-%zu", name, number) : internf(".%s", name);
 }
 
 static uint64_t address_of(const struct symbols *symbols, const char *name)
@@ -71,24 +67,15 @@ static void put_records(struct mcx_gmon_writer *writer, const struct mcx_profile
                         size_t module, const struct binary *binary)
 {
     struct mcx_host *hosts = hosts_of(profile, module, binary->path ? binary_names(binary) : NULL);
-    struct blocks blocks = {0};
+    SCOPED_TABLE(void *) blocks = {0};
     struct mcx_gprof_view view;
     mcx_gprof_view_open(&view, profile, hosts, allocate, &blocks);
     mcx_gprof_view_write(&view, writer, module,
                          (struct mcx_extra_rows){address_of(&binary->symbols, MCX_OVERHEAD_SYMBOL),
                                                  outside_address(&binary->symbols)});
-    while (blocks.count > 0)
-        free(blocks.items[--blocks.count]);
-    free(blocks.items);
+    EACH (block, blocks)
+        free(*block);
     free(hosts);
-}
-
-static bool is_module(const struct binary *binary, const struct mcx_profile *profile, size_t module)
-{
-    struct mcx_error ignored;
-    return binary->path && module_fits(profile, module, binary, &ignored) &&
-           (*binary->build_id || module == 0 ||
-            strcmp(file_base_name(binary->path), module_name(profile, module)) == 0);
 }
 
 bool gprof_file_write(FILE *out, const struct mcx_profile *profile, size_t module,
@@ -96,10 +83,10 @@ bool gprof_file_write(FILE *out, const struct mcx_profile *profile, size_t modul
 {
     struct binary recorded = {0};
     struct mcx_error ignored;
-    const struct binary *binary = is_module(named, profile, module) ? named : &recorded;
+    const struct binary *binary = is_module_file(named, profile, module) ? named : &recorded;
     if (binary != named)
         binary_open(&recorded, profile->strings + profile->modules[module].file, &ignored);
-    bool found = is_module(binary, profile, module);
+    bool found = is_module_file(binary, profile, module);
 
     uint8_t buffer[BUFSIZ];
     struct mcx_sink sink = stream_sink(out, buffer, sizeof buffer);

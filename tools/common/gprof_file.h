@@ -14,8 +14,8 @@
 bool gprof_file_write(FILE *out, const struct mcx_profile *profile, size_t module,
                       const struct binary *named);
 
-// What follows gmon.out's name in that of a module's file. The caller frees it.
-char *gprof_file_suffix(const struct mcx_profile *profile, size_t module);
+// Returns what follows gmon.out's name in the name of a module's file.
+const char *gprof_file_suffix(const struct mcx_profile *profile, size_t module);
 
 // Errors stay with the stream.
 struct mcx_sink stream_sink(FILE *out, uint8_t *buffer, size_t size);

@@ -17,8 +17,8 @@
 // Far above any real profile. The readers need a small multiple of a file's size.
 #define PROFILE_SIZE_LIMIT (UINT64_C(1) << 30)
 
-static bool read_part(struct mcx_profile *profile, const char *path, bool head_only,
-                      struct mcx_error *error)
+bool read_companion(struct mcx_profile *profile, const char *path, bool head_only,
+                    struct mcx_error *error)
 {
     struct file file;
     if (!file_open(&file, path, PROFILE_SIZE_LIMIT, error))
@@ -32,16 +32,6 @@ static bool read_part(struct mcx_profile *profile, const char *path, bool head_o
     return read || mcx_fail(error, "%s: %s", path, error->message);
 }
 
-bool read_companion_head(struct mcx_profile *head, const char *path, struct mcx_error *error)
-{
-    return read_part(head, path, true, error);
-}
-
-bool read_companion(struct mcx_profile *profile, const char *path, struct mcx_error *error)
-{
-    return read_part(profile, path, false, error);
-}
-
 // `gprof -s` leaves no seam, and may keep the first file's header.
 static bool is_sum(const struct mcx_gmon *gmon, const struct mcx_profile *profile)
 {
@@ -52,22 +42,18 @@ static bool is_sum(const struct mcx_gmon *gmon, const struct mcx_profile *profil
 // The profiled library whose file has this suffix, or 0.
 static size_t module_with_suffix(const struct mcx_profile *profile, const char *suffix)
 {
-    size_t found = 0;
-    for (size_t i = 1; !found && i < profile->module_count; i++) {
-        char *own = gprof_file_suffix(profile, i);
-        found = profile->modules[i].flags & MCX_MODULE_PROFILED && strcmp(own, suffix) == 0 ? i : 0;
-        free(own);
-    }
-    return found;
+    for (size_t i = 1; i < profile->module_count; i++)
+        if (profile->modules[i].flags & MCX_MODULE_PROFILED &&
+            strcmp(gprof_file_suffix(profile, i), suffix) == 0)
+            return i;
+    return 0;
 }
 
 // Whether the run may have been killed before it could rename gmon.out into place.
 static bool was_interrupted(const struct mcx_run *run, const char *gmon)
 {
-    char *draft = xformat("%s" MCX_TEMPORARY_SUFFIX, gmon);
-    bool interrupted = run->flags & MCX_RUN_CHECKPOINT || access(draft, F_OK) == 0;
-    free(draft);
-    return interrupted;
+    return run->flags & MCX_RUN_CHECKPOINT ||
+           access(internf("%s" MCX_TEMPORARY_SUFFIX, gmon), F_OK) == 0;
 }
 
 // How gmon.out falls short of a companion that can stand in for it, or NULL if this one cannot.
@@ -95,7 +81,7 @@ static enum companion_state try_companion(struct input *input, const char *path,
         mcx_fail(error, "there is no %s", path);
         return COMPANION_ABSENT;
     }
-    if (!read_part(profile, path, input->head_only, error))
+    if (!read_companion(profile, path, input->head_only, error))
         return COMPANION_UNREADABLE;
     size_t module = module_with_suffix(profile, suffix);
     bool same_run = profile->run.id == input->gmon.run_id;
@@ -105,7 +91,7 @@ static enum companion_state try_companion(struct input *input, const char *path,
         input->module = module;
         if (mismatch)
             input->mismatch =
-                xformat("%s %s, so only %s is used", input->gmon_path, mismatch, path);
+                internf("%s %s, so only %s is used", input->gmon_path, mismatch, path);
         return COMPANION_MATCHES;
     }
     mcx_profile_free(profile);
@@ -122,14 +108,12 @@ static void find_library_companion(struct input *input)
     const char *gmon = input->gmon_path;
     for (const char *dot = strchr(file_base_name(gmon), '.'); dot; dot = strchr(dot + 1, '.')) {
         struct mcx_error ignored;
-        char *path = xformat("%.*s" MCX_COMPANION_SUFFIX, (int)(dot - gmon), gmon);
+        const char *path = internf("%.*s" MCX_COMPANION_SUFFIX, (int)(dot - gmon), gmon);
         if (try_companion(input, path, dot, &ignored) == COMPANION_MATCHES) {
-            free(input->companion_path);
             input->companion_path = path;
             input->companion_state = COMPANION_MATCHES;
             return;
         }
-        free(path);
     }
 }
 
@@ -162,13 +146,12 @@ static bool read_id(const char *gmon, uint64_t *id)
 
 bool read_own_head(struct mcx_profile *head, const char *gmon)
 {
-    struct input input = {.gmon_path = (char *)gmon};
+    struct input input = {.gmon_path = gmon};
     struct mcx_error ignored;
-    char *path = xformat("%s" MCX_COMPANION_SUFFIX, gmon);
+    const char *path = internf("%s" MCX_COMPANION_SUFFIX, gmon);
     read_id(gmon, &input.gmon.run_id);
-    bool own = read_part(head, path, true, &ignored) &&
+    bool own = read_companion(head, path, true, &ignored) &&
                (head->run.id == input.gmon.run_id || find_mismatch(&input, &head->run, false));
-    free(path);
     return own;
 }
 
@@ -178,46 +161,44 @@ static void look_at_neighbours(struct input *input)
     char *name = xstrndup(input->companion_path,
                           strlen(input->companion_path) - strlen(MCX_COMPANION_SUFFIX));
     for (size_t i = 1; !input->module && !input->stale_path && i < profile->module_count; i++) {
-        char *suffix = gprof_file_suffix(profile, i);
-        char *path = xformat("%s%s", name, suffix);
+        const char *path = internf("%s%s", name, gprof_file_suffix(profile, i));
         uint64_t id;
         if (profile->modules[i].flags & MCX_MODULE_PROFILED && read_id(path, &id) &&
             id != profile->run.id)
-            input->stale_path = xstrdup(path);
-        free(path);
-        free(suffix);
+            input->stale_path = path;
     }
     struct mcx_profile other = {0};
     struct mcx_error ignored;
-    char *path = xformat("%s" MCX_CHECKPOINT_SUFFIX MCX_COMPANION_SUFFIX, name);
-    if (read_part(&other, path, true, &ignored) && mcx_is_write_of(&other.run, profile->run.id) &&
+    const char *path = internf("%s" MCX_CHECKPOINT_SUFFIX MCX_COMPANION_SUFFIX, name);
+    if (read_companion(&other, path, true, &ignored) &&
+        mcx_is_write_of(&other.run, profile->run.id) &&
         mcx_written_after(&other.run, &profile->run))
-        input->newer_path = xformat("%s" MCX_CHECKPOINT_SUFFIX, name);
+        input->newer_path = internf("%s" MCX_CHECKPOINT_SUFFIX, name);
     mcx_profile_free(&other);
-    free(path);
     free(name);
 }
 
 static bool open_gmon(struct input *input, const char *path, struct mcx_error *error)
 {
     struct file *file = &input->gmon_file;
-    input->gmon_path = xstrdup(path);
+    input->gmon_path = intern(path);
     if (!file_open(file, path, PROFILE_SIZE_LIMIT, error))
         return false;
     return mcx_gmon_read(&input->gmon, file->bytes, file->size, input->program.elf.word, error) ||
            mcx_fail(error, "%s: %s", path, error->message);
 }
 
-static bool open_files(struct input *input, const char *program, const char *gmon,
-                       struct mcx_error *error)
+bool input_open_part(struct input *input, const char *program, const char *gmon, bool head_only,
+                     struct mcx_error *error)
 {
+    *input = (struct input){.head_only = head_only};
     input->has_program = program ? binary_open(&input->program, program, &input->program_error)
                                  : mcx_fail(&input->program_error, "no program was named");
     // gmon.out is read first, so that a running program's companion is never the older of the two.
     bool missing = access(gmon, F_OK) != 0;
     bool usable = open_gmon(input, gmon, error);
     if (usable || missing) {
-        input->companion_path = xformat("%s" MCX_COMPANION_SUFFIX, gmon);
+        input->companion_path = internf("%s" MCX_COMPANION_SUFFIX, gmon);
         input->companion_state =
             try_companion(input, input->companion_path, "", &input->companion_error);
         if (input->companion_state == COMPANION_ABSENT && (input->gmon.run_id || missing))
@@ -239,27 +220,15 @@ static bool open_files(struct input *input, const char *program, const char *gmo
 
 bool input_open(struct input *input, const char *program, const char *gmon, struct mcx_error *error)
 {
-    *input = (struct input){0};
-    return open_files(input, program, gmon, error);
-}
-
-bool input_open_head(struct input *input, const char *gmon, struct mcx_error *error)
-{
-    *input = (struct input){.head_only = true};
-    return open_files(input, NULL, gmon, error);
+    return input_open_part(input, program, gmon, false, error);
 }
 
 void input_close(struct input *input)
 {
     binary_close(&input->program);
-    free(input->gmon_path);
     file_close(&input->gmon_file);
     mcx_gmon_free(&input->gmon);
-    free(input->companion_path);
     mcx_profile_free(&input->companion);
-    free(input->mismatch);
     free(input->made_gmon);
-    free(input->stale_path);
-    free(input->newer_path);
     *input = (struct input){0};
 }

@@ -92,6 +92,27 @@ void json_end_array(struct json *json)
     end(json, "]");
 }
 
+bool json_next_row(struct json *json, const char *key, size_t index, size_t count)
+{
+    if (index == 0)
+        json_begin_array(json, key);
+    else
+        json_end_object(json);
+    if (index < count)
+        json_begin_object(json, NULL);
+    else
+        json_end_array(json);
+    return index < count;
+}
+
+void json_strings(struct json *json, const char *key, const char *const *texts, size_t count)
+{
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++)
+        json_string(json, NULL, texts[i]);
+    json_end_array(json);
+}
+
 void json_string(struct json *json, const char *key, const char *text)
 {
     start_member(json, key);

@@ -21,6 +21,14 @@ void json_end_object(struct json *json);
 void json_begin_array(struct json *json, const char *key);
 void json_end_array(struct json *json);
 
+// This loop writes an array with one object for each row, and its body writes the object's members.
+// The body must not break out of it.
+#define JSON_ROWS(json, key, row, rows, count)                                                     \
+    for (__typeof__(*(rows)) *(row) = (rows);                                                      \
+         json_next_row(json, key, (size_t)((row) - (rows)), count); (row)++)
+bool json_next_row(struct json *json, const char *key, size_t index, size_t count);
+void json_strings(struct json *json, const char *key, const char *const *texts, size_t count);
+
 // Invalid UTF-8 becomes U+FFFD, and NULL becomes null.
 void json_string(struct json *json, const char *key, const char *text);
 void json_uint(struct json *json, const char *key, uint64_t value);

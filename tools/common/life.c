@@ -8,6 +8,7 @@
 #include "gmon/presence.h"
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
+#include "tools/common/table.h"
 
 static bool read_text(const char *path, char *text, size_t capacity)
 {
@@ -37,7 +38,7 @@ enum life life_of_run(const struct mcx_run *run)
 }
 
 // As in " at 2026-01-31 12:00:00, 4.2 s into the run", with whatever is known.
-static char *describe_moment(const struct mcx_run *run)
+static const char *describe_moment(const struct mcx_run *run)
 {
     time_t time = (time_t)(run->written_at_ns / NS_PER_SECOND);
     struct tm parts;
@@ -45,70 +46,59 @@ static char *describe_moment(const struct mcx_run *run)
     if (run->written_at_ns && localtime_r(&time, &parts))
         strftime(date, sizeof date, " at %F %T", &parts);
     if (run->flags & MCX_RUN_WINDOW || run->written_at_ns <= run->started_at_ns)
-        return xstrdup(date);
-    return xformat("%s, %.1f s into the run", date,
+        return intern(date);
+    return internf("%s, %.1f s into the run", date,
                    (double)(run->written_at_ns - run->started_at_ns) / 1e9);
 }
 
 #define LOWER_BOUNDS ": its end is missing, so counts and times are lower bounds"
 
-char *life_describe(const struct mcx_run *run, enum life life)
+const char *life_describe(const struct mcx_run *run, enum life life)
 {
-    char *when = describe_moment(run);
-    char *text;
+    const char *when = describe_moment(run);
     if (life == LIFE_RUNNING)
-        text = xformat("process %" PRIu64 " is still running, and wrote this%s", run->pid, when);
-    else if (life == LIFE_ELSEWHERE)
-        text = xformat("the run is in another container or on another machine, and was still "
+        return internf("process %" PRIu64 " is still running, and wrote this%s", run->pid, when);
+    if (life == LIFE_ELSEWHERE)
+        return internf("the run is in another container or on another machine, and was still "
                        "running as it wrote this%s",
                        when);
-    else if (life == LIFE_CUT_SHORT)
-        text = xformat("the run was cut short after this checkpoint%s" LOWER_BOUNDS, when);
-    else if (life == LIFE_UNKNOWN)
-        text = xformat("the run, in another container or on another machine, has ended or been "
+    if (life == LIFE_CUT_SHORT)
+        return internf("the run was cut short after this checkpoint%s" LOWER_BOUNDS, when);
+    if (life == LIFE_UNKNOWN)
+        return internf("the run, in another container or on another machine, has ended or been "
                        "idle since this checkpoint%s" LOWER_BOUNDS,
                        when);
-    else if (life == LIFE_WRITE_FAILED)
-        text = xformat(
+    if (life == LIFE_WRITE_FAILED)
+        return internf(
             "the program could not write its last profile, and left this checkpoint%s" LOWER_BOUNDS,
             when);
-    else if (life == LIFE_WINDOW)
-        text = xformat("this is a window of %.1f s of the run%s%s", (double)run->wall_ns / 1e9,
+    if (life == LIFE_WINDOW)
+        return internf("this is a window of %.1f s of the run%s%s", (double)run->wall_ns / 1e9,
                        *when ? ", ending" : "", when);
-    else if (life == LIFE_DUMPED)
-        text = xformat("the profile was written on request%s", when);
-    else
-        text = xformat("the program ended%s%s", life == LIFE_EXEC ? " by exec" : "", when);
-    free(when);
-    return text;
+    if (life == LIFE_DUMPED)
+        return internf("the profile was written on request%s", when);
+    return internf("the program ended%s%s", life == LIFE_EXEC ? " by exec" : "", when);
 }
 
-char *life_sentence(const struct mcx_run *run, enum life life)
+const char *as_sentence(const char *clause)
 {
-    char *text = life_describe(run, life);
-    char *sentence = xformat("%c%s.", toupper((unsigned char)*text), text + 1);
-    free(text);
-    return sentence;
+    return internf("%c%s.", toupper((unsigned char)*clause), clause + 1);
 }
 
-char *describe_successor(const struct mcx_run *run)
+const char *describe_successor(const struct mcx_run *run)
 {
     if (!(run->flags & MCX_RUN_FOLLOWED))
         return NULL;
-    char *when = describe_moment(run);
-    char *text = xformat("this is not the latest run: it was written%s, and a later one has "
-                         "started here and written nothing",
-                         when);
-    free(when);
-    return text;
+    return internf("this is not the latest run: it was written%s, and a later one has "
+                   "started here and written nothing",
+                   describe_moment(run));
 }
 
-char *describe_checkpoints(uint64_t count, uint64_t cpu_ns, uint64_t longest_pause_ns)
+const char *describe_checkpoints(uint64_t count, uint64_t cpu_ns, uint64_t longest_pause_ns)
 {
-    char pause[64] = "";
-    if (longest_pause_ns)
-        snprintf(pause, sizeof pause, "; the longest pause was %.2f ms",
-                 (double)longest_pause_ns / 1e6);
-    return xformat("%" PRIu64 " checkpoint%s took %.2f ms of CPU time%s", count,
+    const char *pause = longest_pause_ns ? internf("; the longest pause was %.2f ms",
+                                                   (double)longest_pause_ns / 1e6)
+                                         : "";
+    return internf("%" PRIu64 " checkpoint%s took %.2f ms of CPU time%s", count,
                    count == 1 ? "" : "s", (double)cpu_ns / 1e6, pause);
 }

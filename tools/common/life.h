@@ -37,14 +37,13 @@ static inline bool life_lacks_end(enum life life)
     return life == LIFE_CUT_SHORT || life == LIFE_UNKNOWN || life == LIFE_WRITE_FAILED;
 }
 
-// Says which it is and when, in lower case with no full stop. The caller frees it.
-char *life_describe(const struct mcx_run *run, enum life life);
-char *life_sentence(const struct mcx_run *run, enum life life); // the same, as a sentence
+// These return interned clauses, in lower case. The second returns NULL unless a later run has
+// started and left no profile. The longest pause is 0 if it is not known.
+const char *life_describe(const struct mcx_run *run, enum life life);
+const char *describe_successor(const struct mcx_run *run);
+const char *describe_checkpoints(uint64_t count, uint64_t cpu_ns, uint64_t longest_pause_ns);
 
-// In lower case too: that a later run has left no profile in this one's place. Else NULL.
-char *describe_successor(const struct mcx_run *run);
-
-// In lower case too: what checkpoints cost. The pause is 0 if it is not known.
-char *describe_checkpoints(uint64_t count, uint64_t cpu_ns, uint64_t longest_pause_ns);
+// Gives a clause its capital letter and its full stop.
+const char *as_sentence(const char *clause);
 
 #endif

@@ -5,6 +5,7 @@ noinst_LIBRARIES += tools/common/libtools.a
 tools_common_libtools_a_SOURCES = \
 	tools/common/accuracy.c tools/common/accuracy.h \
 	tools/common/alloc.c tools/common/alloc.h \
+	tools/common/arguments.c tools/common/arguments.h \
 	tools/common/binary.c tools/common/binary.h \
 	tools/common/clock.h \
 	tools/common/demangle.c tools/common/demangle.h \

@@ -22,18 +22,17 @@ static bool is_runnable(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-static char *find_program(const char *name)
+static const char *find_program(const char *name)
 {
     const char *search = strchr(name, '/') ? NULL : getenv("PATH");
     while (search && *search) {
         size_t length = strcspn(search, ":");
-        char *path = length ? xformat("%.*s/%s", (int)length, search, name) : xstrdup(name);
+        const char *path = length ? internf("%.*s/%s", (int)length, search, name) : intern(name);
         if (is_runnable(path))
             return path;
-        free(path);
         search += length + (search[length] == ':');
     }
-    return xstrdup(name);
+    return intern(name);
 }
 
 // Not posix_spawn, which leaves glibc's reserved signals ignored in the program, and under
@@ -127,54 +126,60 @@ static uint64_t next_file_time(void)
 }
 
 // Our runtime's profiles say when they began. glibc's has only its name and its file's time.
-static char *find_profile(struct run *run, uint64_t since_ns)
+static const char *find_profile(struct run *run, uint64_t since_ns)
 {
     family_started(&run->family, since_ns, (uint64_t)run->pid);
     const struct member *own = run->family.members;
     for (size_t i = 0; i < run->family.count; i++)
         own = run->family.members[i].run.pid == (uint64_t)run->pid ? &run->family.members[i] : own;
     if (run->family.count)
-        return xstrdup(own->gmon);
+        return intern(own->gmon);
     const char *prefix = getenv("GMON_OUT_PREFIX");
-    char *path = prefix ? xformat("%s.%ld", prefix, (long)run->pid) : xstrdup("gmon.out");
+    const char *path = prefix ? internf("%s.%ld", prefix, (long)run->pid) : intern("gmon.out");
     struct stat status;
     // Some file systems keep whole seconds.
     if (stat(path, &status) == 0 &&
         timespec_ns(status.st_mtim) >=
             since_ns - (status.st_mtim.tv_nsec ? 0 : since_ns % NS_PER_SECOND))
         return path;
-    free(path);
     return NULL;
 }
 
-bool run_program(struct run *run, char *const argv[], int output, struct mcx_error *error)
+bool run_program(struct run *run, const char *launcher, char *const command[], int output,
+                 struct mcx_error *error)
 {
-    *run = (struct run){.program = find_program(argv[0])};
+    SCOPED char *words = xstrdup(launcher);
+    SCOPED_TABLE(char *) argv = {0};
+    for (char *rest = words, *word; (word = strsep(&rest, " \t"));)
+        if (*word)
+            TABLE_APPEND(argv, word);
+    const bool launched = argv.count > 0;
+    for (size_t i = 0; i == 0 || command[i - 1]; i++)
+        TABLE_APPEND(argv, command[i]);
+    *run = (struct run){.program = find_program(argv.rows[0])};
     (void)fflush(NULL);
     uint64_t since_ns = next_file_time();
-    int failure = supervise(run, argv, output);
-    if (failure) {
-        run_free(run);
-        return mcx_fail(error, "cannot run %s: %s", argv[0], strerror(failure));
-    }
+    int failure = supervise(run, argv.rows, output);
+    if (failure)
+        return mcx_fail(error, "cannot run %s: %s", argv.rows[0], strerror(failure));
+    if (launched)
+        run->program = intern(command[0]);
     run->gmon_path = find_profile(run, since_ns);
     return true;
 }
 
 void run_free(struct run *run)
 {
-    free(run->program);
-    free(run->gmon_path);
     family_free(&run->family);
     *run = (struct run){0};
 }
 
-char *scratch_make(void)
+const char *scratch_make(void)
 {
     const char *parent = getenv("TMPDIR");
     if (!parent || !*parent)
         parent = "/tmp";
-    char *path = xformat("%s/mcountx.XXXXXX", parent);
+    SCOPED char *path = xformat("%s/mcountx.XXXXXX", parent);
     if (!mkdtemp(path))
         die("cannot make a directory in %s: %s (set TMPDIR)", parent, strerror(errno));
     char *pattern = xcalloc(2 * strlen(path) + sizeof "/gmon.out", 1);
@@ -184,10 +189,10 @@ char *scratch_make(void)
     stpcpy(end, "/gmon.out");
     setenv("MCOUNTX_OUTPUT", pattern, 1);
     free(pattern);
-    return path;
+    return intern(path);
 }
 
-void scratch_remove(char *path)
+void scratch_remove(const char *path)
 {
     DIR *directory = opendir(path);
     for (const struct dirent *entry; directory && (entry = readdir(directory));)
@@ -195,5 +200,4 @@ void scratch_remove(char *path)
     if (directory)
         closedir(directory);
     rmdir(path);
-    free(path);
 }

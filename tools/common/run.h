@@ -10,9 +10,9 @@
 #include "tools/common/family.h"
 
 struct run {
-    char *program;        // the file that was run
-    char *gmon_path;      // the profile that this run wrote, or NULL: an older file never counts
-    struct family family; // that profile and the others of the run, unless glibc wrote it
+    const char *program;   // the file that was run
+    const char *gmon_path; // the profile that this run wrote, or NULL: an older file never counts
+    struct family family;  // that profile and the others of the run, unless glibc wrote it
     pid_t pid;
     int exit_status;          // unless a signal ended it
     int signal;               // or 0
@@ -21,14 +21,16 @@ struct run {
     uint64_t wall_ns;
 };
 
-// argv[0] is looked for on PATH, then in the current directory. The program's standard output goes
-// to the descriptor `output`. An interrupt from the terminal ends the program and not the tool;
-// SIGTERM and SIGHUP are passed on. Fails, leaving nothing to free, only if it could not start.
-bool run_program(struct run *run, char *const argv[], int output, struct mcx_error *error);
+// `launcher` is split at blanks and put before the command; it may be empty. The program is looked
+// for on PATH, then in the current directory. Its standard output goes to the descriptor `output`.
+// An interrupt from the terminal ends the program and not the tool, and SIGTERM and SIGHUP are
+// passed on. This fails, leaving nothing to free, only if the program could not start.
+bool run_program(struct run *run, const char *launcher, char *const command[], int output,
+                 struct mcx_error *error);
 void run_free(struct run *run);
 
 // Makes a directory, and sends the profiles of later runs there. Ends the tool on failure.
-char *scratch_make(void);
-void scratch_remove(char *path);
+const char *scratch_make(void);
+void scratch_remove(const char *path);
 
 #endif

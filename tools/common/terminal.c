@@ -48,30 +48,10 @@ void terminal_put(FILE *out, const char *text)
     free(safe);
 }
 
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments)
+void complain_of(const char *message)
 {
-    char *message = xvformat(format, arguments);
-    char *safe = terminal_safe(message);
+    SCOPED char *safe = terminal_safe(message);
     (void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, safe);
-    free(safe);
-    free(message);
-}
-
-void complain(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    say(format, arguments);
-    va_end(arguments);
-}
-
-void die(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    say(format, arguments);
-    va_end(arguments);
-    exit(EXIT_TROUBLE);
 }
 
 void finish_output(FILE *out, const char *name)

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#include "tools/common/table.h"
 
 // The exit status for bad usage, unreadable input and failed output.
 enum { EXIT_TROUBLE = 2 };
@@ -20,9 +23,10 @@ const char *terminal_style(bool colour, enum style style);
 char *terminal_safe(const char *text);
 void terminal_put(FILE *out, const char *text);
 
-// One safe line on stderr, after the tool's name. `die` then exits with EXIT_TROUBLE.
-void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
-_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// These print one safe line on stderr, after the tool's name. `die` then exits with EXIT_TROUBLE.
+void complain_of(const char *message);
+#define complain(...) complain_of(internf(__VA_ARGS__))
+#define die(...) (complain(__VA_ARGS__), exit(EXIT_TROUBLE))
 
 // Flushes `out`, and dies if anything written to it was lost.
 void finish_output(FILE *out, const char *name);

@@ -30,11 +30,11 @@ void request_run(struct load_request *request, const struct run *run)
 {
     request->one_run = true;
     for (size_t i = 0; i < run->family.count; i++)
-        TABLE_APPEND(request->gmons, intern(run->family.members[i].gmon));
+        TABLE_APPEND(request->gmons, run->family.members[i].gmon);
     if (run->family.count > 0)
         return;
     // glibc's profile does not name its program. The command may be a script that ran it.
-    TABLE_APPEND(request->gmons, intern(run->gmon_path));
+    TABLE_APPEND(request->gmons, run->gmon_path);
     if (file_starts_with(run->program, ELFMAG))
-        request->program = intern(run->program);
+        request->program = run->program;
 }

@@ -15,11 +15,11 @@ static void measure(struct analysis *it, const struct options *options, const ch
 {
     struct run run;
     struct mcx_error error;
-    char *scratch = scratch_make();
+    const char *scratch = scratch_make();
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     lseek(STDIN_FILENO, 0, SEEK_SET); // each run is to read the same input, if that is a file
     options->command[0] = (char *)program;
-    bool ran = run_program(&run, options->command, nowhere, &error);
+    bool ran = run_program(&run, "", options->command, nowhere, &error);
     close(nowhere);
     if (ran && (run.signal || run.exit_status))
         ran = mcx_fail(&error, "%s %s %d", program,
@@ -93,8 +93,5 @@ bool gate(struct options *options)
     progress_clear();
     write_pairs(stdout, &sides[AFTER].model, &pairs, outcome, seconds);
     finish_output(stdout, "standard output");
-    analysis_free(&sides[BEFORE]);
-    analysis_free(&sides[AFTER]);
-    table_free(&pairs.functions);
     return outcome != OUTCOME_SLOWER;
 }

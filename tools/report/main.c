@@ -67,7 +67,8 @@ static bool run_command(struct options *options)
     bool shares_stdout = options->output || options->format == FORMAT_TEXT;
     struct run run;
     struct mcx_error error;
-    if (!run_program(&run, options->command, shares_stdout ? STDOUT_FILENO : STDERR_FILENO, &error))
+    if (!run_program(&run, "", options->command, shares_stdout ? STDOUT_FILENO : STDERR_FILENO,
+                     &error))
         die("%s", error.message);
     if (run.signal)
         complain("%s was ended by a signal: %s", run.program, strsignal(run.signal));
@@ -112,9 +113,8 @@ static void write_report(const struct options *options, struct analysis *it,
                                 .mark_estimates = options->mark_estimates};
     const struct life_sums *life = &it->model.life;
     if (life->checkpoints)
-        document.footnote =
-            internf("%s.", intern_and_free(describe_checkpoints(
-                               life->checkpoints, life->checkpoint_ns, life->longest_pause_ns)));
+        document.footnote = as_sentence(
+            describe_checkpoints(life->checkpoints, life->checkpoint_ns, life->longest_pause_ns));
     advice_make(&document.advice, &it->report);
     timeline_of_calls(&document.calls, &it->report);
     timeline_of_regions(&document.region_runs, &it->report);
@@ -134,26 +134,10 @@ static void write_report(const struct options *options, struct analysis *it,
     output_open(&output, options->output);
     (diff ? comparers : writers)[options->format](output.stream, &document);
     output_close(&output);
-    advice_free(&document.advice);
-    listing_free(&document.listing);
-    timeline_free(&document.calls);
-    timeline_free(&document.region_runs);
-    stalls_free(&document.stalls);
 }
 
-// Returns whether the threshold held.
-static bool write_diff(const struct options *options, struct analysis *before,
-                       struct analysis *after)
-{
-    struct diff diff;
-    diff_make(&diff, &before->report, &after->report, options->threshold);
-    write_report(options, after, &diff);
-    bool held = !diff_regressed(&diff);
-    diff_free(&diff);
-    return held;
-}
-
-// Returns whether the program succeeded, and the threshold held.
+// Returns whether the program succeeded, and the threshold held. The tool exits next, so this
+// frees nothing.
 static bool report_once(struct options *options)
 {
     // The baseline is read first, since the run may replace it.
@@ -173,15 +157,12 @@ static bool report_once(struct options *options)
     }
     if (!options->only_saving)
         analyse(&after, &input, options);
+    struct diff diff = {.threshold = -1};
     if (comparing)
-        passed &= write_diff(options, &before, &after);
-    else if (!options->only_saving)
-        write_report(options, &after, NULL);
-
-    analysis_free(&before);
-    analysis_free(&after);
-    taken_free(&taken);
-    return passed;
+        diff_make(&diff, &before.report, &after.report, options->threshold);
+    if (!options->only_saving)
+        write_report(options, &after, comparing ? &diff : NULL);
+    return passed && !diff_regressed(&diff);
 }
 
 int main(int argc, char *argv[])
@@ -189,13 +170,9 @@ int main(int argc, char *argv[])
     setlocale(LC_CTYPE, "");
     struct options options;
     options_parse(&options, argc, argv);
-    bool passed = true;
-    if (options.watch)
+    if (options.watch) {
         watch(&options);
-    else if (options.against)
-        passed = gate(&options);
-    else
-        passed = report_once(&options);
-    options_free(&options);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+        return EXIT_SUCCESS;
+    }
+    return (options.against ? gate(&options) : report_once(&options)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

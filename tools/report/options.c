@@ -1,9 +1,7 @@
 #include "tools/report/options.h"
 
 #include <elf.h>
-#include <errno.h>
 #include <fnmatch.h>
-#include <getopt.h>
 #include <glob.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +9,7 @@
 #include <unistd.h>
 
 #include "tools/common/alloc.h"
+#include "tools/common/arguments.h"
 #include "tools/common/terminal.h"
 #include "tools/report/model/metric.h"
 #include "tools/report/output.h"
@@ -18,200 +17,51 @@
 
 enum { OVERVIEW_LIMIT = 20, VIEW_LIMIT = 50, DEFAULT_TIME_LIMIT = 60 };
 
-static const char usage[] =
-    "Usage: mcountx-report [OPTION...] [PROGRAM [GMON...]]\n"
-    "       mcountx-report [OPTION...] --run PROGRAM [ARGUMENT...]\n"
-    "       mcountx-report [OPTION...] --watch [PROGRAM [GMON]]\n"
-    "Shows where a program's time went. Several GMONs are merged; the default is the latest "
-    "run's.\n"
-    "\n"
-    "Views (without any, an overview):\n"
-    "      --flat              functions, by their own time\n"
-    "      --tree              call paths, with measured totals\n"
-    "      --callers           each function's callers and callees\n"
-    "      --processes         the run's processes, under their titles\n"
-    "      --threads           threads, and their hottest functions\n"
-    "      --waits             where threads block, and in which call\n"
-    "      --slow              calls that took far longer than usual, and why\n"
-    "      --regions           regions marked with MCOUNTX_REGION\n"
-    "      --parallel          OpenMP regions: work, waiting and imbalance\n"
-    "      --ranks             an MPI job's ranks, compared, and its MPI calls\n"
-    "      --lines             hottest source lines  (these three need MCOUNTX_LINES=1)\n"
-    "      --source            annotated source\n"
-    "      --addresses         hottest instructions\n"
-    "      --advice            what to exclude from -finstrument-functions\n"
-    "  -n, --limit=ROWS        rows in each view; 0 for all\n"
-    "\n"
-    "Selecting (patterns are globs, and each option may be repeated):\n"
-    "      --focus=PATTERN     only the call paths through these functions\n"
-    "      --hide=PATTERN      give these functions' time to their callers\n"
-    "      --process=PATTERN   only these processes, by id, title, program or 'rank N'\n"
-    "      --thread=PATTERN    only these threads, by name or number\n"
-    "      --no-inlined        hide inlined functions\n"
-    "      --no-libraries      hide functions that have no hooks\n"
-    "      --overhead          show the profiler's own time as a function\n"
-    "      --metric=METRIC     cpu, wait (time off the CPU) or wall (both)\n"
-    "      --idle              count the time that pool threads waited for work\n"
-    "\n"
-    "Output:\n"
-    "  -f, --format=FORMAT     text, json, folded, callgrind, pprof, html or chrome\n"
-    "  -o, --output=FILE       write to FILE, whose name may imply the format\n"
-    "      --names=STYLE       short, full or raw\n"
-    "      --mark-estimates    in folded stacks, put ~ before each estimated call\n"
-    "\n"
-    "Running and comparing:\n"
-    "      --run               run PROGRAM first, with MCOUNTX_LINES=1\n"
-    "      --diff=GMON         compare with earlier profiles: repeat it, or quote a glob\n"
-    "      --diff-program=FILE the earlier program, needed only for glibc's profiles\n"
-    "      --threshold=PERCENT exit with 1 if the total grew by more than this\n"
-    "      --against=PROGRAM   with --run: run this earlier build in turns with it, and\n"
-    "                          exit with 1 if a function has become slower\n"
-    "      --time-limit=SECONDS  for --against; 60 by default\n"
-    "\n"
-    "A running program:\n"
-    "      --watch             show each second's hottest functions, until it ends\n"
-    "      --window=SECONDS    report on the next SECONDS of its life\n"
-    "      --since=GMON        report on what it did after this earlier profile\n"
-    "      --save=NAME         write the profile or window as NAME, NAME.mcx and so on\n"
-    "      --pid=PID           which process, if there are several\n"
-    "\n"
-    "Finding files:\n"
-    "      --source-dir=DIR    look here first for source files\n"
-    "      --debug-dir=DIR     separate debug files, besides /usr/lib/debug\n"
-    "      --addr2line=PROGRAM in place of llvm-addr2line or addr2line\n"
-    "\n"
-    "  -h, --help              show this text\n"
-    "  -v, --version           show the version\n"
-    "\n"
-    "Exit status: 0 success; 1 slower, or PROGRAM failed; 2 bad usage or input.\n";
-
-enum code {
-    OPERAND = 1,
-    FIRST_VIEW = 256,
-    FOCUS = FIRST_VIEW + VIEWS,
-    HIDE,
-    THREAD,
-    PROCESS,
-    NO_INLINED,
-    NO_LIBRARIES,
-    OVERHEAD,
-    METRIC,
-    IDLE,
-    NAMES,
-    MARK_ESTIMATES,
-    RUN,
-    DIFF,
-    DIFF_PROGRAM,
-    THRESHOLD,
-    AGAINST,
-    TIME_LIMIT,
-    WATCH,
-    WINDOW,
-    SINCE,
-    SAVE,
-    PID,
-    SOURCE_DIR,
-    DEBUG_DIR,
-    ADDR2LINE,
-};
-
-static const struct option long_options[] = {
-    {"flat", no_argument, NULL, FIRST_VIEW + VIEW_FLAT},
-    {"tree", no_argument, NULL, FIRST_VIEW + VIEW_TREE},
-    {"callers", no_argument, NULL, FIRST_VIEW + VIEW_CALLERS},
-    {"processes", no_argument, NULL, FIRST_VIEW + VIEW_PROCESSES},
-    {"process", required_argument, NULL, PROCESS},
-    {"threads", no_argument, NULL, FIRST_VIEW + VIEW_THREADS},
-    {"waits", no_argument, NULL, FIRST_VIEW + VIEW_WAITS},
-    {"slow", no_argument, NULL, FIRST_VIEW + VIEW_SLOW},
-    {"regions", no_argument, NULL, FIRST_VIEW + VIEW_REGIONS},
-    {"parallel", no_argument, NULL, FIRST_VIEW + VIEW_PARALLEL},
-    {"ranks", no_argument, NULL, FIRST_VIEW + VIEW_RANKS},
-    {"lines", no_argument, NULL, FIRST_VIEW + VIEW_LINES},
-    {"source", no_argument, NULL, FIRST_VIEW + VIEW_SOURCE},
-    {"addresses", no_argument, NULL, FIRST_VIEW + VIEW_ADDRESSES},
-    {"advice", no_argument, NULL, FIRST_VIEW + VIEW_ADVICE},
-    {"limit", required_argument, NULL, 'n'},
-    {"focus", required_argument, NULL, FOCUS},
-    {"hide", required_argument, NULL, HIDE},
-    {"thread", required_argument, NULL, THREAD},
-    {"no-inlined", no_argument, NULL, NO_INLINED},
-    {"no-libraries", no_argument, NULL, NO_LIBRARIES},
-    {"overhead", no_argument, NULL, OVERHEAD},
-    {"metric", required_argument, NULL, METRIC},
-    {"idle", no_argument, NULL, IDLE},
-    {"format", required_argument, NULL, 'f'},
-    {"output", required_argument, NULL, 'o'},
-    {"names", required_argument, NULL, NAMES},
-    {"mark-estimates", no_argument, NULL, MARK_ESTIMATES},
-    {"run", no_argument, NULL, RUN},
-    {"diff", required_argument, NULL, DIFF},
-    {"diff-program", required_argument, NULL, DIFF_PROGRAM},
-    {"threshold", required_argument, NULL, THRESHOLD},
-    {"against", required_argument, NULL, AGAINST},
-    {"time-limit", required_argument, NULL, TIME_LIMIT},
-    {"watch", no_argument, NULL, WATCH},
-    {"window", required_argument, NULL, WINDOW},
-    {"since", required_argument, NULL, SINCE},
-    {"save", required_argument, NULL, SAVE},
-    {"pid", required_argument, NULL, PID},
-    {"source-dir", required_argument, NULL, SOURCE_DIR},
-    {"debug-dir", required_argument, NULL, DEBUG_DIR},
-    {"addr2line", required_argument, NULL, ADDR2LINE},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},
-    {0},
-};
+static struct options given = {.input.lookup.debug_directory = DEFAULT_DEBUG_DIRECTORY,
+                               .threshold = -1,
+                               .time_limit = DEFAULT_TIME_LIMIT,
+                               .format = FORMATS,
+                               .metric = SHOW_RECORDED};
 
 static const char *const format_names[] = {"text",  "json", "folded", "callgrind",
                                            "pprof", "html", "chrome", NULL};
 static const char *const style_names[] = {"short", "full", "raw", NULL};
 
-static unsigned parse_choice(const char *option, const char *value, const char *const choices[])
+static void take_view(const struct option_row *option, const char *value)
 {
-    char list[80] = "";
-    for (unsigned i = 0; choices[i]; i++) {
-        if (strcmp(value, choices[i]) == 0)
-            return i;
-        snprintf(list + strlen(list), sizeof list - strlen(list), " %s", choices[i]);
-    }
-    die("%s is '%s', but must be one of:%s", option, value, list);
+    (void)value;
+    given.views |= 1U << option->bit;
 }
 
-static size_t parse_limit(const char *value)
+static void take_pattern(const struct option_row *option, const char *value)
+{
+    table_append(option->target, &value, sizeof value);
+}
+
+static void take_limit(const struct option_row *option, const char *value)
 {
     char *end;
     unsigned long limit = strtoul(value, &end, 10);
     if (*value < '0' || *value > '9' || *end)
         die("--limit is '%s', but must be a number of rows, or 0 for all", value);
-    return limit ? limit : SIZE_MAX;
+    *(size_t *)option->target = limit ? limit : SIZE_MAX;
 }
 
-static double parse_threshold(const char *value)
+static void take_threshold(const struct option_row *option, const char *value)
 {
     char *end;
-    double percent = strtod(value, &end);
+    double percent = *(double *)option->target = strtod(value, &end);
     if (end == value || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0)
         die("--threshold is '%s', but must be a percentage such as 5", value);
-    return percent;
 }
 
-static double parse_seconds(const char *option, const char *value)
-{
-    char *end;
-    double seconds = strtod(value, &end);
-    if ((*end && strcmp(end, "s") != 0) || !(seconds > 0 && seconds < 1e9))
-        die("%s is '%s', but must be a number of seconds such as 10", option, value);
-    return seconds;
-}
-
-static uint64_t parse_pid(const char *value)
+static void take_pid(const struct option_row *option, const char *value)
 {
     char *end;
     long pid = strtol(value, &end, 10);
     if (*end || pid <= 0 || pid >= INT32_MAX)
         die("--pid is '%s', but must be one process id", value);
-    return (uint64_t)pid;
+    *(uint64_t *)option->target = (uint64_t)pid;
 }
 
 static bool is_profile(const char *path)
@@ -226,8 +76,9 @@ static bool names_companion(const char *path)
 }
 
 // The program may be left out, as our profiles name it.
-static void add_operand(struct load_request *input, const char *operand)
+static void take_operand(const char *operand)
 {
+    struct load_request *input = &given.input;
     if (!input->program && input->gmons.count == 0 && !is_profile(operand) &&
         !names_companion(operand))
         input->program = operand;
@@ -236,8 +87,9 @@ static void add_operand(struct load_request *input, const char *operand)
 }
 
 // The shell would give all but the first of a pattern's files to the other side.
-static void add_baselines(struct load_request *baseline, const char *pattern)
+static void take_baselines(const struct option_row *option, const char *pattern)
 {
+    struct load_request *baseline = option->target;
     glob_t found;
     if (access(pattern, F_OK) == 0 || glob(pattern, 0, NULL, &found) != 0) {
         TABLE_APPEND(baseline->gmons, pattern);
@@ -248,109 +100,95 @@ static void add_baselines(struct load_request *baseline, const char *pattern)
     globfree(&found);
 }
 
-static _Noreturn void print_and_exit(const char *text)
-{
-    fputs(text, stdout);
-    finish_output(stdout, "standard output");
-    exit(EXIT_SUCCESS);
-}
-
-static void apply_filter_option(struct filter *filter, int code, const char *value)
-{
-    if (code == FOCUS)
-        TABLE_APPEND(filter->focus.list, value);
-    else if (code == HIDE)
-        TABLE_APPEND(filter->hide.list, value);
-    else if (code == THREAD)
-        TABLE_APPEND(filter->threads.list, value);
-    filter->hide_inlined |= code == NO_INLINED;
-    filter->hide_unprofiled |= code == NO_LIBRARIES;
-    filter->show_overhead |= code == OVERHEAD;
-}
-
-static void apply_live_option(struct options *options, int code, const char *value)
-{
-    if (code == WINDOW)
-        options->window = parse_seconds("--window", value);
-    else if (code == SINCE)
-        options->since = value;
-    else if (code == SAVE)
-        options->save = value;
-    else if (code == PID)
-        options->pid = parse_pid(value);
-    options->watch |= code == WATCH;
-}
-
-static void apply_option(struct options *options, int code, const char *value)
-{
-    switch (code) {
-    case OPERAND:
-        add_operand(&options->input, value);
-        break;
-    case FIRST_VIEW ... FIRST_VIEW + VIEWS - 1:
-        options->views |= 1U << (code - FIRST_VIEW);
-        break;
-    case FOCUS ... OVERHEAD:
-        if (code == PROCESS)
-            TABLE_APPEND(options->input.processes, value);
-        apply_filter_option(&options->filter, code, value);
-        break;
-    case WATCH ... PID:
-        apply_live_option(options, code, value);
-        break;
-    case 'n':
-        options->limit = parse_limit(value);
-        break;
-    case 'f':
-        options->format = (enum format)parse_choice("--format", value, format_names);
-        break;
-    case 'o':
-        options->output = strcmp(value, "-") == 0 ? NULL : value;
-        break;
-    case METRIC:
-        options->metric = (enum shown_metric)parse_choice("--metric", value, shown_metric_names);
-        break;
-    case IDLE:
-        options->keep_idle = true;
-        break;
-    case MARK_ESTIMATES:
-        options->mark_estimates = true;
-        break;
-    case NAMES:
-        options->names = (enum name_style)parse_choice("--names", value, style_names);
-        break;
-    case DIFF:
-        add_baselines(&options->baseline, value);
-        break;
-    case DIFF_PROGRAM:
-        options->baseline.program = value;
-        break;
-    case THRESHOLD:
-        options->threshold = parse_threshold(value);
-        break;
-    case AGAINST:
-        options->against = value;
-        break;
-    case TIME_LIMIT:
-        options->time_limit = parse_seconds("--time-limit", value);
-        break;
-    case SOURCE_DIR:
-        options->source_directory = value;
-        break;
-    case DEBUG_DIR:
-        options->input.lookup.debug_directory = value;
-        break;
-    case ADDR2LINE:
-        options->input.lookup.addr2line = value;
-        break;
-    case 'h':
-        print_and_exit(usage);
-    case 'v':
-        print_and_exit("mcountx-report " PACKAGE_VERSION "\n");
-    default:
-        die("--help lists the options");
+#define VIEW(name, view, help)                                                                     \
+    {                                                                                              \
+        name, NULL, help, take_view, .bit = (view)                                                 \
     }
-}
+
+static const struct option_row rows[] = {
+    {.help = "Views (without any, an overview)"},
+    VIEW("flat", VIEW_FLAT, "functions, by their own time"),
+    VIEW("tree", VIEW_TREE, "call paths, with measured totals"),
+    VIEW("callers", VIEW_CALLERS, "each function's callers and callees"),
+    VIEW("processes", VIEW_PROCESSES, "the run's processes, under their titles"),
+    VIEW("threads", VIEW_THREADS, "threads, and their hottest functions"),
+    VIEW("waits", VIEW_WAITS, "where threads block, and in which call"),
+    VIEW("slow", VIEW_SLOW, "calls that took far longer than usual"),
+    VIEW("regions", VIEW_REGIONS, "regions marked with MCOUNTX_REGION"),
+    VIEW("parallel", VIEW_PARALLEL, "OpenMP regions: work, waiting and imbalance"),
+    VIEW("ranks", VIEW_RANKS, "an MPI job's ranks, compared, and its MPI calls"),
+    VIEW("lines", VIEW_LINES, "hottest lines (these three need MCOUNTX_LINES=1)"),
+    VIEW("source", VIEW_SOURCE, "annotated source"),
+    VIEW("addresses", VIEW_ADDRESSES, "hottest instructions"),
+    VIEW("advice", VIEW_ADVICE, "what to exclude from -finstrument-functions"),
+    {"limit", "ROWS", "rows in each view; 0 for all", take_limit, &given.limit, .letter = 'n'},
+    {.help = "Selecting (patterns are globs, and each option may be repeated)"},
+    {"focus", "PATTERN", "only the call paths through these functions", take_pattern,
+     .target = &given.filter.focus},
+    {"hide", "PATTERN", "give these functions' time to their callers", take_pattern,
+     .target = &given.filter.hide},
+    {"process", "PATTERN", "only these processes, by id, title, program or 'rank N'", take_pattern,
+     .target = &given.input.processes},
+    {"thread", "PATTERN", "only these threads, by name or number", take_pattern,
+     .target = &given.filter.threads},
+    {"no-inlined", NULL, "hide inlined functions", take_flag, .target = &given.filter.hide_inlined},
+    {"no-libraries", NULL, "hide functions that have no hooks", take_flag,
+     .target = &given.filter.hide_unprofiled},
+    {"overhead", NULL, "show the profiler's own time as a function", take_flag,
+     .target = &given.filter.show_overhead},
+    {"metric", "METRIC", "cpu, wait (time off the CPU) or wall (both)", take_choice, &given.metric,
+     .choices = shown_metric_names},
+    {"idle", NULL, "count the time that pool threads waited for work", take_flag,
+     .target = &given.keep_idle},
+    {.help = "Output"},
+    {"format", "FORMAT", "text, json, folded, callgrind, pprof, html or chrome", take_choice,
+     &given.format, format_names, .letter = 'f'},
+    {"output", "FILE", "write to FILE, whose name may imply the format", take_text, &given.output,
+     .letter = 'o'},
+    {"names", "STYLE", "short, full or raw", take_choice, &given.names, .choices = style_names},
+    {"mark-estimates", NULL, "in folded stacks, put ~ before each estimated call", take_flag,
+     .target = &given.mark_estimates},
+    {.help = "Running and comparing"},
+    {"run", NULL, "run PROGRAM first, with MCOUNTX_LINES=1", .take = NULL},
+    {"diff", "GMON", "compare with earlier profiles: repeat it, or quote a glob", take_baselines,
+     .target = &given.baseline},
+    {"diff-program", "FILE", "the earlier program, needed only for glibc's profiles", take_text,
+     .target = &given.baseline.program},
+    {"threshold", "PERCENT", "exit with 1 if the total grew by more than this", take_threshold,
+     .target = &given.threshold},
+    {"against", "PROGRAM", "with --run: exit with 1 if slower than this earlier build", take_text,
+     .target = &given.against},
+    {"time-limit", "SECONDS", "for --against; 60 by default", take_seconds,
+     .target = &given.time_limit},
+    {.help = "A running program"},
+    {"watch", NULL, "show each second's hottest functions, until it ends", take_flag,
+     .target = &given.watch},
+    {"window", "SECONDS", "report on the next SECONDS of its life", take_seconds,
+     .target = &given.window},
+    {"since", "GMON", "report on what it did after this earlier profile", take_text,
+     .target = &given.since},
+    {"save", "NAME", "write the profile or window as NAME, NAME.mcx and so on", take_text,
+     .target = &given.save},
+    {"pid", "PID", "which process, if there are several", take_pid, .target = &given.pid},
+    {.help = "Finding files"},
+    {"source-dir", "DIR", "look here first for source files", take_text,
+     .target = &given.source_directory},
+    {"debug-dir", "DIR", "separate debug files, besides /usr/lib/debug", take_text,
+     .target = &given.input.lookup.debug_directory},
+    {"addr2line", "PROGRAM", "in place of llvm-addr2line or addr2line", take_text,
+     .target = &given.input.lookup.addr2line},
+};
+
+static const struct syntax syntax = {
+    "Usage: mcountx-report [OPTION...] [PROGRAM [GMON...]]\n"
+    "       mcountx-report [OPTION...] --run PROGRAM [ARGUMENT...]\n"
+    "       mcountx-report [OPTION...] --watch [PROGRAM [GMON]]\n"
+    "Shows where a program's time went. GMONs are merged; the default is the latest run's.\n",
+    "Exit status: 0 success; 1 slower, or PROGRAM failed; 2 bad usage or input.",
+    "mcountx-report " PACKAGE_VERSION,
+    rows,
+    sizeof rows / sizeof *rows,
+    take_operand};
 
 static enum format format_for(const char *path)
 {
@@ -429,19 +267,10 @@ static void fill_in_defaults(struct options *options)
 
 void options_parse(struct options *options, int argc, char *argv[])
 {
-    *options = (struct options){.input.lookup.debug_directory = "/usr/lib/debug",
-                                .threshold = -1,
-                                .time_limit = DEFAULT_TIME_LIMIT,
-                                .format = FORMATS,
-                                .metric = SHOW_RECORDED};
-    argv[0] = program_invocation_short_name; // for getopt's messages
-    int code;
-    while ((code = getopt_long(argc, argv, "-n:f:o:hv", long_options, NULL)) != -1 && code != RUN)
-        apply_option(options, code, optarg);
-    if (code == RUN)
-        options->command = argv + optind + (optind < argc && strcmp(argv[optind], "--") == 0);
-    while (code != RUN && optind < argc)
-        add_operand(&options->input, argv[optind++]);
+    given.command = parse_arguments(&syntax, argc, argv);
+    *options = given;
+    if (options->output && strcmp(options->output, "-") == 0)
+        options->output = NULL;
     options->only_saving = options->save && !options->views && !options->output &&
                            options->format == FORMATS && options->baseline.gmons.count == 0;
     if (options->format == FORMATS)
@@ -449,14 +278,4 @@ void options_parse(struct options *options, int argc, char *argv[])
     refuse_conflicts(options);
     refuse_live_conflicts(options);
     fill_in_defaults(options);
-}
-
-void options_free(struct options *options)
-{
-    table_free(&options->input.gmons);
-    table_free(&options->input.processes);
-    table_free(&options->baseline.gmons);
-    table_free(&options->filter.focus.list);
-    table_free(&options->filter.hide.list);
-    table_free(&options->filter.threads.list);
 }

@@ -44,6 +44,5 @@ struct options {
 
 // Exits after --help, --version or a mistake.
 void options_parse(struct options *options, int argc, char *argv[]);
-void options_free(struct options *options);
 
 #endif

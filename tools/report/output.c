@@ -18,7 +18,7 @@ void output_open(struct output *output, const char *path)
     // Renaming would replace a link, a pipe or a device, and not write to it.
     struct stat status;
     if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
-        output->temporary = xformat("%s.%ld.tmp", path, (long)getpid());
+        output->temporary = internf("%s.%ld.tmp", path, (long)getpid());
     output->stream = output->temporary ? fopen(output->temporary, "wx") : fopen(path, "w");
     if (!output->stream)
         die("cannot write %s: %s", path, strerror(errno));
@@ -34,7 +34,6 @@ void output_close(struct output *output)
             unlink(output->temporary);
         die("cannot write %s: %s", output->name, strerror(cause));
     }
-    free(output->temporary);
 }
 
 bool file_starts_with(const char *path, const char *magic)

@@ -8,7 +8,7 @@
 struct output {
     FILE *stream;
     const char *name;
-    char *temporary; // NULL if the stream is the destination itself
+    const char *temporary; // NULL if the stream is the destination itself
 };
 
 // A NULL path is standard output. Both end the tool on failure.

@@ -38,10 +38,7 @@ bool is_mending(const char *name)
 
 static bool stat_companion(const char *name, struct stat *status)
 {
-    char *path = xformat("%s" MCX_COMPANION_SUFFIX, without_companion_suffix(name));
-    bool exists = stat(path, status) == 0;
-    free(path);
-    return exists;
+    return stat(internf("%s" MCX_COMPANION_SUFFIX, without_companion_suffix(name)), status) == 0;
 }
 
 void save_check(const char *name, const char *source)
@@ -64,7 +61,7 @@ static void save_companion(const struct mcx_profile *profile, const char *name)
     copy.run.flags &= ~(uint64_t)MCX_RUN_FOLLOWED;
     if (life_goes_on(life_of(profile)))
         copy.run.flags = (copy.run.flags & ~(uint64_t)MCX_RUN_CHECKPOINT) | MCX_RUN_DUMPED;
-    char *path = xformat("%s" MCX_COMPANION_SUFFIX, name);
+    const char *path = internf("%s" MCX_COMPANION_SUFFIX, name);
     struct output output;
     uint8_t buffer[BUFSIZ];
     output_open(&output, path);
@@ -72,7 +69,6 @@ static void save_companion(const struct mcx_profile *profile, const char *name)
     mcx_companion_write(&sink, &copy);
     mcx_sink_flush(&sink);
     output_close(&output);
-    free(path);
 }
 
 static void save_profile(const struct mcx_profile *profile, const char *name,
@@ -82,27 +78,24 @@ static void save_profile(const struct mcx_profile *profile, const char *name,
     for (size_t i = 0; i < profile->module_count; i++) {
         if (i > 0 && !(profile->modules[i].flags & MCX_MODULE_PROFILED))
             continue;
-        char *suffix = gprof_file_suffix(profile, i);
-        char *path = xformat("%s%s", name, suffix);
+        const char *path = internf("%s%s", name, gprof_file_suffix(profile, i));
         struct output output;
         output_open(&output, path);
         if (!gprof_file_write(output.stream, profile, i, binary))
             complain("%s is gone or rebuilt, so gprof may miss some of the time in %s",
                      profile->strings + profile->modules[i].file, path);
         output_close(&output);
-        free(path);
-        free(suffix);
     }
 }
 
 // A process that has called exec has several profiles.
-static char *suffix_for(const struct taken *taken, size_t index)
+static const char *suffix_for(const struct taken *taken, size_t index)
 {
     uint64_t pid = taken->profiles.rows[index].run.pid;
     size_t number = 1;
     for (size_t i = 0; i < index; i++)
         number += taken->profiles.rows[i].run.pid == pid;
-    return number > 1 ? xformat(".%" PRIu64 "-%zu", pid, number) : xformat(".%" PRIu64, pid);
+    return number > 1 ? internf(".%" PRIu64 "-%zu", pid, number) : internf(".%" PRIu64, pid);
 }
 
 void save_profiles(const struct taken *taken, const char *name, const char *program)
@@ -119,15 +112,12 @@ void save_profiles(const struct taken *taken, const char *name, const char *prog
         mending &= mcx_after(file_base_name(taken->names.rows[i]), "gmon.out") != NULL;
     }
     for (size_t i = 0; i < taken->profiles.count; i++) {
-        char *suffix = mending
-                           ? xstrdup(mcx_after(file_base_name(taken->names.rows[i]), "gmon.out"))
-                       : i == busiest ? xstrdup("")
-                                      : suffix_for(taken, i);
-        char *path = xformat("%s%s", name, suffix);
+        const char *suffix = mending ? mcx_after(file_base_name(taken->names.rows[i]), "gmon.out")
+                             : i == busiest ? ""
+                                            : suffix_for(taken, i);
+        const char *path = internf("%s%s", name, suffix);
         save_check(path, NULL);
         save_profile(&profiles[i], path, &binary);
-        free(path);
-        free(suffix);
     }
     if (taken->profiles.count > 1 && !mending)
         complain("saved %zu processes: the busiest as %s, and the others as %s.PID",

@@ -132,7 +132,7 @@ static const char *find_status(const struct watcher *it)
     if (!follower_goes_on(follower))
         return last->life == LIFE_DUMPED
                    ? "The process has gone, with no last profile."
-                   : intern_and_free(life_sentence(&last->latest.run, last->life));
+                   : as_sentence(life_describe(&last->latest.run, last->life));
     if (!it->shown_processes && it->options->input.processes.count)
         return "Waiting for a process that matches --process.";
     if (last->latest.run.flags & MCX_RUN_ON_CALL)
@@ -155,21 +155,19 @@ static struct top top_of(const struct watcher *it)
 
 static void draw(const struct watcher *it)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
+    struct buffer picture;
+    buffer_open(&picture);
     struct top top = top_of(it);
     top.status = it->status;
     top.colour = terminal_has_colour(stdout);
     top.limit = top.limit && top.limit < screen_rows() ? top.limit : screen_rows();
-    if (out && it->shown_processes)
-        write_top(out, &top);
-    else if (out)
-        terminal_put(out, it->status);
-    if (!out || fclose(out) != 0)
-        die("out of memory");
-    screen_draw(text);
-    free(text);
+    if (it->shown_processes)
+        write_top(picture.stream, &top);
+    else
+        terminal_put(picture.stream, it->status);
+    buffer_close(&picture);
+    screen_draw(picture.bytes);
+    free(picture.bytes);
 }
 
 static void show(struct watcher *it, bool new_period, bool spoilt)
@@ -202,6 +200,4 @@ void watch(const struct options *options)
         show(&it, take_period(&it), event == SCREEN_SPOILT);
         event = follower_goes_on(&it.follower) ? screen_wait(POLL_MS) : SCREEN_QUIT;
     }
-    analysis_free(&it.shown);
-    follower_free(&it.follower);
 }

@@ -186,8 +186,6 @@ static void take_running(struct taken *taken, const struct options *options)
         take_window(taken, &window);
     else
         taken_add(taken, &first->latest, first->name);
-    follower_free(&window.follower);
-    table_free(&window.requests);
 }
 
 // `newest` says to prefer a later checkpoint of the same process.

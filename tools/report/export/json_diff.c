@@ -15,16 +15,12 @@ static void put_side(struct json *json, const struct diff *diff, enum side side)
     json_uint(json, "profiles", model->processes.count);
     json_uint(json, "runs", model->runs);
     json_uint(json, "total", diff->total[side]);
-    json_begin_array(json, "notes");
-    for (size_t i = 0; i < model->notes.count; i++)
-        json_string(json, NULL, model->notes.rows[i]);
-    json_end_array(json);
+    json_strings(json, "notes", model->notes.rows, model->notes.count);
     json_end_object(json);
 }
 
 static void put_change(struct json *json, const struct change *change)
 {
-    json_begin_object(json, NULL);
     json_string(json, "name", change->name);
     json_string(json, "library", change->library);
     json_uint(json, "rank", change->rank);
@@ -42,15 +38,12 @@ static void put_change(struct json *json, const struct change *change)
         json_double(json, "self_error", round(change->self_error[side]));
         json_end_object(json);
     }
-    json_end_object(json);
 }
 
 static void put_places(struct json *json, const char *key, const struct place_change *rows,
                        size_t count)
 {
-    json_begin_array(json, key);
-    for (const struct place_change *it = rows; it < rows + count; it++) {
-        json_begin_object(json, NULL);
+    JSON_ROWS (json, key, it, rows, count) {
         json_string(json, "name", it->name);
         json_string(json, "library", it->library);
         json_uint_if(json, "parent", it->parent != NO_ROW, it->parent);
@@ -58,9 +51,7 @@ static void put_places(struct json *json, const char *key, const struct place_ch
         json_uint_if(json, "line", it->line, it->line);
         for (enum side side = BEFORE; side < SIDES; side++)
             json_uint_if(json, side_names[side], it->present[side], it->total[side]);
-        json_end_object(json);
     }
-    json_end_array(json);
 }
 
 void write_diff_json(FILE *out, const struct document *document)
@@ -78,15 +69,10 @@ void write_diff_json(FILE *out, const struct document *document)
     json_double(&json, "change_percent", growth_percent(diff->total));
     json_uint(&json, "noise", diff->noise);
     json_bool(&json, "significant", is_beyond(diff->total, diff->noise));
-    if (diff->threshold < 0)
-        json_null(&json, "threshold_percent");
-    else
-        json_double(&json, "threshold_percent", diff->threshold);
+    json_double(&json, "threshold_percent", diff->threshold < 0 ? NAN : diff->threshold);
     json_bool(&json, "regressed", diff_regressed(diff));
-    json_begin_array(&json, "functions");
-    for (size_t i = 0; i < diff->changes.count; i++)
-        put_change(&json, &diff->changes.rows[i]);
-    json_end_array(&json);
+    JSON_ROWS (&json, "functions", change, diff->changes.rows, diff->changes.count)
+        put_change(&json, change);
     if (document->views & 1U << VIEW_TREE)
         put_places(&json, "contexts", diff->paths.rows, diff->paths.count);
     if (document->views & 1U << VIEW_LINES)

@@ -1,22 +1,10 @@
 #include "tools/report/export/json_parallel.h"
 
-static void put_member(struct json *json, const struct member_sum *sum)
-{
-    json_begin_object(json, NULL);
-    json_uint(json, "number", sum->member);
-    json_uint(json, "runs", sum->times.runs);
-    json_uint(json, "work_ns", sum->times.work_ns);
-    json_uint(json, "barrier_ns", sum->times.barrier_ns);
-    json_uint(json, "lock_ns", sum->times.lock_ns);
-    json_end_object(json);
-}
-
 static void put_region(struct json *json, const struct report *report,
                        const struct parallel_sum *sum)
 {
     const struct parallel_region *region = &report->model->parallel_regions.rows[sum->region];
     size_t function = region->function == NO_ROW ? NO_ROW : report->rank[region->function];
-    json_begin_object(json, NULL);
     json_string(json, "name", region->name);
     json_string(json, "holder",
                 region->holder == NO_ROW ? NULL : report_function(report, region->holder)->name);
@@ -29,11 +17,14 @@ static void put_region(struct json *json, const struct report *report,
     json_uint(json, "elapsed_ns", seat_elapsed(&sum->leader));
     json_uint(json, "imbalance_ns", sum->imbalance_ns);
     json_uint(json, "overhead_ns", sum->overhead_ns);
-    json_begin_array(json, "threads");
-    for (size_t i = 0; i < sum->member_count; i++)
-        put_member(json, &report->parallel.members.rows[sum->first_member + i]);
-    json_end_array(json);
-    json_end_object(json);
+    JSON_ROWS (json, "threads", it, report->parallel.members.rows + sum->first_member,
+               sum->member_count) {
+        json_uint(json, "number", it->member);
+        json_uint(json, "runs", it->times.runs);
+        json_uint(json, "work_ns", it->times.work_ns);
+        json_uint(json, "barrier_ns", it->times.barrier_ns);
+        json_uint(json, "lock_ns", it->times.lock_ns);
+    }
 }
 
 void put_parallel(struct json *json, const struct report *report)
@@ -47,10 +38,8 @@ void put_parallel(struct json *json, const struct report *report)
     json_uint(json, "work_ns", sums->work_ns);
     json_double(json, "serial_share", serial_share(sums));
     json_double(json, "speedup_limit", 1 / serial_share(sums));
-    json_begin_array(json, "regions");
-    for (size_t i = 0; i < sums->regions.count; i++)
-        put_region(json, report, &sums->regions.rows[i]);
-    json_end_array(json);
+    JSON_ROWS (json, "regions", sum, sums->regions.rows, sums->regions.count)
+        put_region(json, report, sum);
     json_end_object(json);
 }
 
@@ -72,10 +61,7 @@ static void put_range(struct json *json, const char *key, const struct range *ra
 
 static void put_rank_list(struct json *json, const struct job *job, bool has_waits)
 {
-    json_begin_array(json, "list");
-    for (size_t i = 0; i < job->ranks.count; i++) {
-        const struct rank *rank = &job->ranks.rows[i];
-        json_begin_object(json, NULL);
+    JSON_ROWS (json, "list", rank, job->ranks.rows, job->ranks.count) {
         json_uint(json, "rank", rank->number);
         json_uint(json, "elapsed_ns", rank->elapsed_ns);
         json_uint(json, "total", rank->total);
@@ -83,32 +69,21 @@ static void put_rank_list(struct json *json, const struct job *job, bool has_wai
         json_uint_if(json, "blocked_ns", has_waits, rank->blocked);
         json_uint_if(json, "mpi", !job->unsampled, rank->mpi);
         json_uint_if(json, "compute", !job->unsampled, rank->total - rank->mpi);
-        json_end_object(json);
     }
-    json_end_array(json);
-    json_begin_array(json, "groups");
-    for (size_t i = 0; i < rank_groups(job->ranks.count); i++) {
-        json_begin_object(json, NULL);
+    for (size_t i = 0; json_next_row(json, "groups", i, rank_groups(job->ranks.count)); i++) {
         json_uint(json, "first", job->ranks.rows[group_start(i, job->ranks.count)].number);
         json_uint(json, "last", job->ranks.rows[group_start(i + 1, job->ranks.count) - 1].number);
-        json_end_object(json);
     }
-    json_end_array(json);
 }
 
 static void put_costs(struct json *json, const struct report *report, const struct job *job)
 {
     const struct rank_sums *sums = &report->ranks;
-    json_begin_array(json, "functions");
-    for (size_t i = 0; i < sums->functions.count; i++) {
-        size_t function = sums->functions.rows[i].function;
-        json_begin_object(json, NULL);
-        json_uint(json, "function", report->rank[function]);
-        put_range(json, "self", &job->functions.rows[function].self, job->ranks.count);
-        put_range(json, "total", &job->functions.rows[function].total, job->ranks.count);
-        json_end_object(json);
+    JSON_ROWS (json, "functions", it, sums->functions.rows, sums->functions.count) {
+        json_uint(json, "function", report->rank[it->function]);
+        put_range(json, "self", &job->functions.rows[it->function].self, job->ranks.count);
+        put_range(json, "total", &job->functions.rows[it->function].total, job->ranks.count);
     }
-    json_end_array(json);
     json_begin_array(json, "contexts");
     for (size_t i = 0; i < report->paths.count; i++) {
         if (sums->paths[i] == NO_ROW)
@@ -131,14 +106,9 @@ void put_ranks(struct json *json, const struct report *report)
     json_bool(json, "mpi_known", !job->unsampled);
     put_rank_list(json, job, report->model->has_waits);
     put_costs(json, report, job);
-    json_begin_array(json, "mpi_calls");
-    for (size_t i = 0; i < report->ranks.calls.count; i++) {
-        const struct ranged_cost *call = &report->ranks.calls.rows[i];
-        json_begin_object(json, NULL);
+    JSON_ROWS (json, "mpi_calls", call, report->ranks.calls.rows, report->ranks.calls.count) {
         json_string(json, "name", report_function(report, call->function)->name);
         put_range(json, "total", call->range, job->ranks.count);
-        json_end_object(json);
     }
-    json_end_array(json);
     json_end_object(json);
 }

@@ -50,16 +50,6 @@ void follower_start(struct follower *follower, const struct load_request *reques
         die("there is no process %" PRIu64, pid);
 }
 
-void follower_free(struct follower *follower)
-{
-    for (size_t i = 0; i < follower->processes.count; i++) {
-        mcx_profile_free(&follower->processes.rows[i].latest);
-        mcx_profile_free(&follower->processes.rows[i].base);
-    }
-    table_free(&follower->processes);
-    table_free(&follower->files);
-}
-
 const char *follower_subject(const struct follower *follower)
 {
     if (follower->pid)
@@ -104,7 +94,7 @@ static void look_at(struct search *search, const char *path)
         return;
     *file = (struct companion_file){
         .path = path, .inode = status.st_ino, .changed_ns = timespec_ns(status.st_ctim)};
-    if (!read_companion_head(&head, path, &ignored))
+    if (!read_companion(&head, path, true, &ignored))
         return;
     if (head.run.written_at_ns && !(head.run.flags & MCX_RUN_WINDOW)) {
         file->run = head.run;
@@ -205,7 +195,7 @@ static void read_news(struct follower *follower, const struct companion_file *fi
     if ((row == NO_ROW
              ? !is_current(follower, &file->run)
              : !mcx_written_after(&file->run, &follower->processes.rows[row].latest.run)) ||
-        !read_companion(&profile, file->path, &ignored))
+        !read_companion(&profile, file->path, false, &ignored))
         return;
     if (!mcx_is_write_of(&profile.run, file->run.id)) {
         mcx_profile_free(&profile);

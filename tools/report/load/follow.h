@@ -33,7 +33,6 @@ struct follower {
 
 // Ends the tool if `pid` is not 0 and no process has it.
 void follower_start(struct follower *follower, const struct load_request *request, uint64_t pid);
-void follower_free(struct follower *follower);
 
 // Looks once, and returns whether any process has written. Ends the tool if `pid` has gone and left
 // no profile.

@@ -36,17 +36,6 @@ const char *without_companion_suffix(const char *file)
     return file;
 }
 
-// With no build id, a file can stand for a library only if it has that library's name.
-static bool is_build(const struct binary *binary, const struct mcx_profile *profile, size_t module)
-{
-    const struct mcx_module_row *row = &profile->modules[module];
-    struct mcx_error ignored;
-    return binary->path && module_fits(profile, module, binary, &ignored) &&
-           (profile->strings[row->build_id] || module == 0 ||
-            strcmp(file_base_name(binary->path), file_base_name(profile->strings + row->file)) ==
-                0);
-}
-
 static struct module *module_of(struct loader *loader, const struct mcx_profile *profile,
                                 size_t index)
 {
@@ -57,14 +46,14 @@ static struct module *module_of(struct loader *loader, const struct mcx_profile 
         return loader->modules.rows[row];
 
     struct module *module = loader->modules.rows[row] = xcalloc(1, sizeof *module);
-    if (is_build(&loader->program, profile, index))
+    if (is_module_file(&loader->program, profile, index))
         file = intern(loader->program.path);
     *module = (struct module){.file = file,
                               .build_id = build_id,
                               .model = loader->model,
                               .options = &loader->request->lookup};
     if (!*build_id && (profile->modules[index].flags & MCX_MODULE_PROFILED) &&
-        module_try_open(module) && !is_build(&module->binary, profile, index))
+        module_try_open(module) && !is_module_file(&module->binary, profile, index))
         module_mark_rebuilt(module);
     return module;
 }
@@ -75,7 +64,7 @@ static struct import pick_up(struct loader *loader, size_t index)
     struct mcx_error error;
     if (loader->sources.list.count > 1)
         progress_show("merging", it->file, index, loader->sources.list.count);
-    if (it->companion && !read_companion(&it->profile, it->companion, &error))
+    if (it->companion && !read_companion(&it->profile, it->companion, false, &error))
         die("%s", error.message);
     if (it->profile.run.id != it->run.id && !mcx_is_write_of(&it->profile.run, it->run.id))
         die("%s was replaced while it was being read", it->companion);

@@ -1,6 +1,5 @@
 #include "tools/report/load/runs.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,11 +103,10 @@ static void add_life(struct model *model, struct run_sums *sums, const struct mc
     if (life == LIFE_DUMPED)
         model_note(model, "The profile was written while the program was still running.");
     else if (life != LIFE_ENDED && life != LIFE_WINDOW && sums->lives[life]++ == 0)
-        model_note(model, "%s", intern_and_free(life_sentence(run, life)));
-    char *successor = describe_successor(run);
+        model_note(model, "%s", as_sentence(life_describe(run, life)));
+    const char *successor = describe_successor(run);
     if (successor && model->processes.count == 1)
-        model_note(model, "%c%s.", toupper((unsigned char)*successor), successor + 1);
-    free(successor);
+        model_note(model, "%s", as_sentence(successor));
     all->cut_short |= life_lacks_end(life);
     all->running |= life_goes_on(life);
     all->window |= life == LIFE_WINDOW;
@@ -260,7 +258,7 @@ void note_runs(struct model *model, const struct run_sums *sums)
                                    .wall_ns = model->wall_ns,
                                    .written_at_ns = model->life.written_at_ns};
     if (model->life.window && model->runs == 1)
-        model_note(model, "%s", intern_and_free(life_sentence(&window, LIFE_WINDOW)));
+        model_note(model, "%s", as_sentence(life_describe(&window, LIFE_WINDOW)));
     else if (model->life.window)
         model_note(model, "%zu of the %zu profiles are windows.", sums->windows,
                    model->processes.count);

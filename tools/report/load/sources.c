@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "gmon/companion_reader.h"
-#include "gmon/kin.h"
 #include "gmon/subtract.h"
 #include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
@@ -125,11 +124,9 @@ static void read_source(const struct finder *finder, const char *file, bool alon
     const char *program = finder->request->program ? finder->request->program : "a.out";
     struct input input;
     struct mcx_error error;
-    if (!(alone ? input_open(&input, NULL, file, &error) : input_open_head(&input, file, &error)))
+    if (!input_open_part(&input, NULL, file, !alone, &error))
         die("%s", error.message);
-    struct source it = {.file = file,
-                        .profile = input.companion,
-                        .newer = input.newer_path ? intern(input.newer_path) : NULL};
+    struct source it = {.file = file, .profile = input.companion, .newer = input.newer_path};
     struct key key = key_of(&it.profile.run);
     input.companion = (struct mcx_profile){0};
     if (input.companion_state != COMPANION_MATCHES) {
@@ -139,7 +136,7 @@ static void read_source(const struct finder *finder, const char *file, bool alon
         read_bare_gmon(model, &it.profile, &input);
         key = KEY(0, 0, (uintptr_t)file);
     } else if (!alone) {
-        it.companion = intern(input.companion_path);
+        it.companion = input.companion_path;
     }
     if (input.mismatch)
         model_note(model, "%s (--save makes a matching set for gprof).", input.mismatch);
@@ -211,7 +208,7 @@ static void read_sources(const struct finder *finder)
     struct family family;
     family_latest(&family, request->program);
     for (size_t i = 0; i < family.count; i++)
-        read_source(finder, intern(family.members[i].gmon), family.count == 1);
+        read_source(finder, family.members[i].gmon, family.count == 1);
     if (family.count == 0)
         read_source(finder, intern("gmon.out"), true);
     family_free(&family);
@@ -342,11 +339,7 @@ struct sources sources_find(struct model *model, const struct load_request *requ
     struct sources sources = {0};
     const struct finder finder = {&sources, model, request, named};
     read_sources(&finder);
-    struct mcx_run **runs = xcalloc(sources.list.count, sizeof(struct mcx_run *));
-    for (size_t i = 0; i < sources.list.count; i++)
-        runs[i] = &sources.list.rows[i].run;
-    mcx_runs_join(runs, sources.list.count);
-    free(runs);
+    JOIN_RUNS(sources.list);
     number_runs(&finder);
     TABLE_SORT(sources.list, row, row->run.rank, row->run.started_at_ns, row->number);
     check_jobs(&finder);

@@ -1,7 +1,5 @@
 #include "tools/report/model/model.h"
 
-#include <stdarg.h>
-
 #include "tools/common/alloc.h"
 
 static size_t runtime_function(struct model *model, const char *symbol)
@@ -73,12 +71,8 @@ void add_region_times(struct region_times *sum, const struct region_times *times
     sum->unclosed += times->unclosed;
 }
 
-void model_note(struct model *model, const char *format, ...)
+void model_add_note(struct model *model, const char *note)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *note = intern_and_free(xvformat(format, arguments));
-    va_end(arguments);
     TABLE_ENSURE(model->notes, KEY((uintptr_t)note), note);
 }
 

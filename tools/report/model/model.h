@@ -233,8 +233,9 @@ size_t model_path(struct model *model, size_t thread, size_t parent, size_t func
 
 void add_region_times(struct region_times *sum, const struct region_times *times);
 
-// Adds a note, once.
-void model_note(struct model *model, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// A note that the model already has is not added again. `note` must be interned.
+void model_add_note(struct model *model, const char *note);
+#define model_note(model, ...) model_add_note(model, internf(__VA_ARGS__))
 
 static inline const struct process *process_of(const struct model *model, size_t thread)
 {

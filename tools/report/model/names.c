@@ -226,14 +226,11 @@ static void note_aliases(struct model *model)
     if (count == 0)
         return;
     const struct function *function = &model->functions.rows[worst];
-    char *raw = xstrndup(function->aliases, mcx_span(function->aliases, '\n'));
-    char *alias = brief_name(raw);
+    SCOPED char *raw = xstrndup(function->aliases, mcx_span(function->aliases, '\n'));
     model_note(model,
                "%zu function%s several names, as aliases or merged code do, and one name has the "
                "time and calls of all: %s is also %s.",
-               count, count == 1 ? " has" : "s have", function->name, alias);
-    free(alias);
-    free(raw);
+               count, count == 1 ? " has" : "s have", function->name, brief_name(raw));
 }
 
 static void number_namesakes(struct model *model)

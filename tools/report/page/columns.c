@@ -235,34 +235,19 @@ static void put_lines(struct writer *it)
 
 enum { WAIT_COUNT = 4, WAIT_NS };
 
-static void add_wait(struct writer *it, const struct path_wait *wait)
-{
-    const struct path_choice *choice = &it->report->selection->paths[wait->path];
-    if (!choice->covered || wait->ns == 0)
-        return;
-    size_t thread = it->report->model->paths.rows[wait->path].thread + 1;
-    size_t function = it->report->rank[choice->function];
-    uint64_t call = string_cell(it, wait->call);
-    size_t row = TABLE_ENSURE(it->rows, KEY(thread, function, call, wait->idle),
-                              {thread, function, call, wait->idle});
-    it->rows.rows[row].cells[WAIT_COUNT] += wait->count;
-    it->rows.rows[row].cells[WAIT_NS] += wait->ns;
-}
-
 static void put_waits(struct writer *it)
 {
-    const struct model *model = it->report->model;
-    uint64_t *named = xcalloc(model->paths.count, sizeof *named);
-    for (size_t i = 0; i < model->waits.count; i++) {
-        add_wait(it, &model->waits.rows[i]);
-        named[model->waits.rows[i].path] += model->waits.rows[i].ns;
+    const struct report *report = it->report;
+    EACH_IN (wait, report->path_waits.rows,
+             report->model->has_waits ? report->path_waits.count : 0) {
+        size_t thread = report->model->paths.rows[wait->path].thread + 1;
+        size_t function = report->rank[report->selection->paths[wait->path].function];
+        uint64_t call = string_cell(it, wait->call);
+        size_t row = TABLE_ENSURE(it->rows, KEY(thread, function, call, wait->idle),
+                                  {thread, function, call, wait->idle});
+        it->rows.rows[row].cells[WAIT_COUNT] += wait->count;
+        it->rows.rows[row].cells[WAIT_NS] += wait->ns;
     }
-    for (size_t i = 0; model->has_waits && i < model->paths.count; i++) {
-        const struct path *path = &model->paths.rows[i];
-        add_wait(it, &(struct path_wait){
-                         .path = i, .ns = path->wait - named[i], .idle = path->idle > 0});
-    }
-    free(named);
     put_table(it, "waits", NAMES("thread", "func", "call", "idle", "count", "ns"));
 }
 
@@ -312,10 +297,7 @@ void write_columns(FILE *out, const struct document *document)
     put_regions(&it);
     put_changes(&it, document->diff);
     json_string(&it.json, "footnote", document->footnote);
-    json_begin_array(&it.json, "strings");
-    for (size_t i = 0; i < it.strings.count; i++)
-        json_string(&it.json, NULL, it.strings.rows[i]);
-    json_end_array(&it.json);
+    json_strings(&it.json, "strings", it.strings.rows, it.strings.count);
     json_end_object(&it.json);
     table_free(&it.strings);
 }

@@ -121,11 +121,6 @@ void advice_make(struct advice *advice, const struct report *report)
     table_free(&adviser.candidates);
 }
 
-void advice_free(struct advice *advice)
-{
-    table_free(&advice->exclusions);
-}
-
 const char *advice_option(const struct advice *advice, enum remedy remedy)
 {
     const char *option = NULL;

@@ -26,7 +26,6 @@ struct advice {
 };
 
 void advice_make(struct advice *advice, const struct report *report);
-void advice_free(struct advice *advice);
 
 // The gcc option for one of the first two remedies, unquoted; NULL if nothing needs it.
 const char *advice_option(const struct advice *advice, enum remedy remedy);

@@ -122,8 +122,3 @@ void listing_make(struct listing *listing, const struct report *report, struct m
         model_note(model, "Cannot read %zu of the source files (see --source-dir): %s.",
                    lister.missing, lister.first_error.message);
 }
-
-void listing_free(struct listing *listing)
-{
-    table_free(&listing->lines);
-}

@@ -25,6 +25,5 @@ struct listing {
 // `model` takes notes on files that are missing or have changed.
 void listing_make(struct listing *listing, const struct report *report, struct model *model,
                   const struct listing_request *request);
-void listing_free(struct listing *listing);
 
 #endif

@@ -30,6 +30,7 @@ void report_free(struct report *report)
     table_free(&report->parallel.regions);
     table_free(&report->parallel.members);
     table_free(&report->waits);
+    table_free(&report->path_waits);
     table_free(&report->bars);
     table_free(&report->paths);
     table_free(&report->functions);

@@ -150,7 +150,8 @@ struct report {
     TABLE(size_t) stuck; // the threads that were in a wait as they were last seen, longest first
     TABLE(struct region_sum) regions;
     TABLE(struct wait_sum) waits;
-    TABLE(struct bar) bars; // each function's in order, and apart
+    TABLE(struct path_wait) path_waits; // what `waits` adds up
+    TABLE(struct bar) bars;             // each function's in order, and apart
     struct parallel_sums parallel;
     struct rank_sums ranks;
 };

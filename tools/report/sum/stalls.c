@@ -121,11 +121,6 @@ void stalls_find(struct stalls *stalls, const struct report *report, struct time
     free(all);
 }
 
-void stalls_free(struct stalls *stalls)
-{
-    table_free(&stalls->list);
-}
-
 struct stall_part *stall_parts(const struct report *report, const struct timeline *calls,
                                size_t slice, size_t *count)
 {

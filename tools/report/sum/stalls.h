@@ -24,7 +24,6 @@ struct stalls {
 };
 
 void stalls_find(struct stalls *stalls, const struct report *report, struct timeline *calls);
-void stalls_free(struct stalls *stalls);
 
 // The kept calls of one function inside a stall, by way of the same functions.
 struct stall_part {

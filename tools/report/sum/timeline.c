@@ -106,8 +106,3 @@ void timeline_of_regions(struct timeline *timeline, const struct report *report)
             add_slice(timeline, &model->region_runs.rows[i], model->region_runs.rows[i].subject);
     nest(timeline);
 }
-
-void timeline_free(struct timeline *timeline)
-{
-    table_free(&timeline->slices);
-}

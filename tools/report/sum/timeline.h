@@ -24,7 +24,6 @@ struct timeline {
 // A region may begin in one call and end in another, so the two do not nest together.
 void timeline_of_calls(struct timeline *timeline, const struct report *report);
 void timeline_of_regions(struct timeline *timeline, const struct report *report);
-void timeline_free(struct timeline *timeline);
 
 static inline bool on_one_track(const struct episode *a, const struct episode *b)
 {

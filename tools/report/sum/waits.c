@@ -16,6 +16,7 @@ static void add_wait(struct waits *it, struct path_wait wait)
     const struct path_choice *choice = &report->selection->paths[wait.path];
     if (!choice->covered || wait.ns == 0)
         return;
+    table_append(&report->path_waits.any, &wait, sizeof wait);
     size_t path = report->sum_of[wait.path];
     size_t row = TABLE_ENSURE(report->waits, KEY(choice->function, (uintptr_t)wait.call, wait.idle),
                               .function = choice->function, .call = wait.call, .idle = wait.idle);

@@ -39,17 +39,13 @@ void view_advice(struct printer *printer, const struct document *document)
                                         : "  Nothing: no function was built with it.");
         return;
     }
-    size_t shown = rows_shown(document, advice->exclusions.count);
     print_heading(printer, title, "         calls       %  code");
-    for (size_t i = 0; i < shown; i++) {
-        const struct exclusion *it = &advice->exclusions.rows[i];
-        print_styled(printer, STYLE_PLAIN, " %13s %7s  %s%s",
-                     at_least(it->patched, count_figure(it->calls)).text,
-                     advice->patched ? "" : percent_figure(it->calls, advice->all_calls).text,
-                     remedies[it->remedy], it->text);
-        putc('\n', printer->out);
+    EACH_SHOWN (it, advice->exclusions, printer, document->limit) {
+        print_line(printer, STYLE_PLAIN, " %13s %7s  %s%s",
+                   at_least(it->patched, count_figure(it->calls)).text,
+                   advice->patched ? "" : percent_figure(it->calls, advice->all_calls).text,
+                   remedies[it->remedy], it->text);
     }
-    print_rest(printer, shown, advice->exclusions.count);
     if (!advice->patched)
         fprintf(printer->out,
                 "That spares %s of the hooks' calls, and gives the time to the callers.\n",

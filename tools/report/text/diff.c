@@ -141,10 +141,9 @@ void write_diff_text(FILE *out, const struct document *document)
     if (diff->threshold < 0)
         return;
     putc('\n', out);
-    print_styled(&printer, diff_regressed(diff) ? STYLE_RED : STYLE_GREEN,
-                 "The total %s by more than %g%%.", diff_regressed(diff) ? "grew" : "did not grow",
-                 diff->threshold);
-    putc('\n', out);
+    print_line(&printer, diff_regressed(diff) ? STYLE_RED : STYLE_GREEN,
+               "The total %s by more than %g%%.", diff_regressed(diff) ? "grew" : "did not grow",
+               diff->threshold);
 }
 
 static void print_trend(const struct printer *printer, const struct paired_function *it,

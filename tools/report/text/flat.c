@@ -80,8 +80,7 @@ static void print_neighbours(struct printer *printer, const struct document *doc
 {
     const struct report *report = document->report;
     size_t limit = document->limit == SIZE_MAX ? SIZE_MAX : NEIGHBOURS;
-    for (size_t i = 0; i < list->calls.count && i < limit; i++) {
-        const struct call_sum *call = &list->calls.rows[i];
+    EACH_SHOWN (call, list->calls, printer, limit) {
         const struct function_sum *callee = &report->functions.rows[report->rank[call->callee]];
         print_total(printer, report, callers ? call->entering : call->total, call->estimated);
         fprintf(printer->out, " %8s", "");
@@ -91,7 +90,6 @@ static void print_neighbours(struct printer *printer, const struct document *doc
         print_function(printer, callers ? call->caller : call->callee);
         putc('\n', printer->out);
     }
-    print_rest(printer, limit, list->calls.count);
 }
 
 void view_callers(struct printer *printer, const struct document *document)
@@ -113,12 +111,10 @@ void view_callers(struct printer *printer, const struct document *document)
         table_append(&callers[report->rank[call->callee]].calls.any, call, sizeof *call);
         table_append(&callees[report->rank[call->caller]].calls.any, call, sizeof *call);
     }
-    size_t shown = rows_shown(document, subjects.count);
     print_heading(printer, "Callers and callees",
                   "    total       %     self         calls  function");
-    for (size_t i = 0; i < shown; i++) {
-        const struct function_sum *sum = &subjects.rows[i];
-        fputs(i > 0 ? "\n" : "", printer->out);
+    EACH_SHOWN (sum, subjects, printer, document->limit) {
+        fputs(sum > subjects.rows ? "\n" : "", printer->out);
         size_t rank = report->rank[sum->function];
         struct marks marks = function_marks(report, sum, report->model->shown);
         // A caller has only the cost that enters the function, so recursion is not counted twice.
@@ -133,7 +129,6 @@ void view_callers(struct printer *printer, const struct document *document)
         fprintf(printer->out, "%s\n", terminal_style(printer->colour, STYLE_PLAIN));
         print_neighbours(printer, document, &callees[rank], false);
     }
-    print_rest(printer, shown, subjects.count);
     for (size_t i = 0; i < report->functions.count; i++) {
         table_free(&callers[i].calls);
         table_free(&callees[i].calls);

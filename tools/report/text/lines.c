@@ -78,8 +78,7 @@ static void print_source_line(const struct printer *printer, const struct report
             line->self ? cost_figure(report->model, line->self).text : "", line->line);
     char *text = without_tabs(line->text);
     bool hot = line->total > report->total / HOT_LINE_ONE_IN;
-    print_styled(printer, hot ? STYLE_BOLD : STYLE_PLAIN, "%s%s", *text ? "  " : "", text);
-    putc('\n', printer->out);
+    print_line(printer, hot ? STYLE_BOLD : STYLE_PLAIN, "%s%s", *text ? "  " : "", text);
     free(text);
 }
 
@@ -102,10 +101,8 @@ void view_addresses(struct printer *printer, const struct document *document)
     const struct report *report = document->report;
     if (is_empty(printer, "Instructions", report->addresses.count))
         return;
-    size_t shown = rows_shown(document, report->addresses.count);
     print_heading(printer, "Instructions", "     self       %  address");
-    for (size_t i = 0; i < shown; i++) {
-        const struct address_sum *sum = &report->addresses.rows[i];
+    EACH_SHOWN (sum, report->addresses, printer, document->limit) {
         const struct frame *frame = &report->model->frames.rows[sum->frame];
         print_cost(printer, report, sum->self);
         print_styled(printer, STYLE_PLAIN, "  %s+0x%-6" PRIx64 "  ", file_base_name(sum->module),
@@ -120,5 +117,4 @@ void view_addresses(struct printer *printer, const struct document *document)
         }
         putc('\n', printer->out);
     }
-    print_rest(printer, shown, report->addresses.count);
 }

@@ -54,12 +54,9 @@ static void print_region(const struct printer *printer, const struct document *d
                 duration_figure(sum->overhead_ns).text,
                 percent_figure(sum->overhead_ns, elapsed).text);
     putc('\n', out);
-    print_styled(printer, STYLE_DIM, "    thread     work       %%  barrier     lock");
-    putc('\n', out);
-    size_t shown = rows_shown(document, sum->member_count);
-    for (size_t i = 0; i < shown; i++)
+    print_line(printer, STYLE_DIM, "    thread     work       %%  barrier     lock");
+    for (size_t i = 0; is_shown(printer, i, sum->member_count, document->limit); i++)
         print_member(out, &document->report->parallel.members.rows[sum->first_member + i]);
-    print_rest(printer, shown, sum->member_count);
 }
 
 void view_parallel(struct printer *printer, const struct document *document)
@@ -72,8 +69,6 @@ void view_parallel(struct printer *printer, const struct document *document)
     }
     print_heading(printer, "Parallel regions", NULL);
     print_serial(printer->out, sums);
-    size_t shown = rows_shown(document, sums->regions.count);
-    for (size_t i = 0; i < shown; i++)
-        print_region(printer, document, &sums->regions.rows[i]);
-    print_rest(printer, shown, sums->regions.count);
+    EACH_SHOWN (sum, sums->regions, printer, document->limit)
+        print_region(printer, document, sum);
 }

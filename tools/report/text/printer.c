@@ -107,11 +107,9 @@ void print_styled(const struct printer *printer, enum style style, const char *f
 void print_heading(const struct printer *printer, const char *title, const char *columns)
 {
     putc('\n', printer->out);
-    print_styled(printer, STYLE_BOLD, "%s", title);
-    putc('\n', printer->out);
+    print_line(printer, STYLE_BOLD, "%s", title);
     if (columns) {
-        print_styled(printer, STYLE_DIM, "%s", columns);
-        putc('\n', printer->out);
+        print_line(printer, STYLE_DIM, "%s", columns);
     }
 }
 
@@ -143,16 +141,21 @@ void print_rest(const struct printer *printer, size_t shown, size_t count)
 {
     if (shown >= count)
         return;
-    print_styled(printer, STYLE_DIM, "  ... and %s more (--limit=0 shows all)",
-                 count_figure(count - shown).text);
-    putc('\n', printer->out);
+    print_line(printer, STYLE_DIM, "  ... and %s more (--limit=0 shows all)",
+               count_figure(count - shown).text);
+}
+
+bool is_shown(const struct printer *printer, size_t index, size_t count, size_t limit)
+{
+    if (index == limit)
+        print_rest(printer, limit, count);
+    return index < count && index < limit;
 }
 
 void print_notes(const struct printer *printer, const struct model *model, const char *label)
 {
     for (size_t i = 0; i < model->notes.count; i++) {
         print_styled(printer, STYLE_YELLOW, "%s:", label);
-        print_styled(printer, STYLE_PLAIN, " %s", model->notes.rows[i]);
-        putc('\n', printer->out);
+        print_line(printer, STYLE_PLAIN, " %s", model->notes.rows[i]);
     }
 }

@@ -45,6 +45,8 @@ void print_heading(const struct printer *printer, const char *title, const char 
 void print_styled(const struct printer *printer, enum style style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+#define print_line(printer, ...) (print_styled(printer, __VA_ARGS__), putc('\n', (printer)->out))
+
 // A space and a column, with a ~ before the figure if it is `marked`.
 void print_marked(struct printer *printer, int width, bool marked, struct figure figure);
 
@@ -53,6 +55,12 @@ void print_function(const struct printer *printer, size_t function);
 
 // Says how many rows were left out, if any were.
 void print_rest(const struct printer *printer, size_t shown, size_t count);
+
+// This loop visits a table's rows up to the limit, and then says how many were left out.
+#define EACH_SHOWN(row, table, printer, limit)                                                     \
+    for (ROW_TYPE(table) * (row) = (table).rows;                                                   \
+         is_shown(printer, (size_t)((row) - (table).rows), (table).count, limit); (row)++)
+bool is_shown(const struct printer *printer, size_t index, size_t count, size_t limit);
 
 void print_notes(const struct printer *printer, const struct model *model, const char *label);
 

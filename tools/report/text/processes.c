@@ -38,8 +38,7 @@ void view_processes(struct printer *printer, const struct document *document)
         print_heading(
             printer, first ? "Set apart: idle helpers" : "Processes",
             "    total       %     wait  elapsed   started      pid  process (hottest function)");
-        for (size_t i = 0; i < rows_shown(document, count); i++)
+        for (size_t i = 0; is_shown(printer, i, count, document->limit); i++)
             print_process(printer, document, &all[report->processes.rows[first + i]], whole);
-        print_rest(printer, rows_shown(document, count), count);
     }
 }

@@ -11,8 +11,7 @@ static void print_ranks(const struct printer *printer, const struct document *do
     print_heading(printer, "Ranks",
                   known ? "     rank  elapsed     wait  blocked  compute      MPI       %"
                         : "     rank  elapsed     wait  blocked    total");
-    size_t shown = rows_shown(document, sums->list.count);
-    for (const struct rank *rank = sums->list.rows; rank < sums->list.rows + shown; rank++) {
+    EACH_SHOWN (rank, sums->list, printer, document->limit) {
         fprintf(printer->out, " %8" PRIu64 " %8s %8s %8s %8s", rank->number,
                 duration_figure(rank->elapsed_ns).text,
                 model->has_waits ? duration_figure(rank->wait).text : "",
@@ -23,7 +22,6 @@ static void print_ranks(const struct printer *printer, const struct document *do
                     percent_figure(rank->mpi, rank->total).text);
         putc('\n', printer->out);
     }
-    print_rest(printer, shown, sums->list.count);
     if (known)
         fprintf(printer->out,
                 "  Rank %" PRIu64 " is the slowest%s. Perfect balance would save it %s.\n",
@@ -74,9 +72,7 @@ void view_ranks(struct printer *printer, const struct document *document)
     print_ranks(printer, document);
     if (sums->calls.count > 0)
         print_heading(printer, "MPI calls", "    least     mean greatest  in rank  call");
-    size_t shown = rows_shown(document, sums->calls.count);
-    for (size_t i = 0; i < shown; i++)
-        print_range(printer, sums->calls.rows[i]);
-    print_rest(printer, shown, sums->calls.count);
+    EACH_SHOWN (call, sums->calls, printer, document->limit)
+        print_range(printer, *call);
     print_functions(printer, document);
 }

@@ -143,8 +143,7 @@ static void print_overview(struct printer *printer, const struct document *docum
 static void print_footnote(const struct printer *printer, const char *text)
 {
     putc('\n', printer->out);
-    print_styled(printer, STYLE_DIM, "%s", text);
-    putc('\n', printer->out);
+    print_line(printer, STYLE_DIM, "%s", text);
 }
 
 void write_text(FILE *out, const struct document *document)

@@ -35,11 +35,9 @@ static void print_thread(const struct printer *printer, const struct document *d
 void view_threads(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
-    size_t shown = rows_shown(document, report->threads.count);
     print_heading(printer, "Threads", "     self       %  thread, and its hottest functions");
-    for (size_t i = 0; i < shown; i++)
-        print_thread(printer, document, &report->threads.rows[i]);
-    print_rest(printer, shown, report->threads.count);
+    EACH_SHOWN (sum, report->threads, printer, document->limit)
+        print_thread(printer, document, sum);
 }
 
 void view_regions(struct printer *printer, const struct document *document)
@@ -49,11 +47,9 @@ void view_regions(struct printer *printer, const struct document *document)
         print_heading(printer, "Regions", "  None. mcountx(3) shows how to mark them.");
         return;
     }
-    size_t shown = rows_shown(document, report->regions.count);
     bool window = report->model->life.window;
     print_heading(printer, "Regions", "    total         count     mean      min      max  region");
-    for (size_t i = 0; i < shown; i++) {
-        const struct region_sum *region = &report->regions.rows[i];
+    EACH_SHOWN (region, report->regions, printer, document->limit) {
         const struct region_times *times = &region->times;
         fprintf(printer->out, " %8s %13s %8s %8s %8s  %*s", duration_figure(times->total_ns).text,
                 count_figure(times->count).text,
@@ -67,5 +63,4 @@ void view_regions(struct printer *printer, const struct document *document)
                          count_figure(times->unclosed).text);
         putc('\n', printer->out);
     }
-    print_rest(printer, shown, report->regions.count);
 }

@@ -39,12 +39,9 @@ static void print_top_heading(const struct printer *printer, const struct top *t
                 top->others + 1);
     print_notes(printer, model, "note");
     if (top->status) {
-        print_styled(printer, STYLE_YELLOW, "%s", top->status);
-        putc('\n', printer->out);
+        print_line(printer, STYLE_YELLOW, "%s", top->status);
     }
-    print_styled(printer, STYLE_DIM,
-                 "   self   total       calls/s  self/call total/call  function");
-    putc('\n', printer->out);
+    print_line(printer, STYLE_DIM, "   self   total       calls/s  self/call total/call  function");
 }
 
 void write_top(FILE *out, const struct top *top)

@@ -58,42 +58,38 @@ static void print_waiters(const struct printer *printer, const struct document *
     EACH (sum, report->threads)
         TABLE_APPEND(waiters, sum->thread);
     TABLE_SORT(waiters, row, DOWN(threads[*row].wait - threads[*row].idle), *row);
-    size_t shown = rows_shown(document, waiters.count);
     print_heading(printer, "Whole threads",
                   "  running     wait  blocked    ready     idle  thread");
-    for (size_t i = 0; i < shown; i++) {
-        const struct thread *it = &threads[waiters.rows[i]];
+    EACH_SHOWN (index, waiters, printer, document->limit) {
+        const struct thread *it = &threads[*index];
         fprintf(printer->out, " %8s %8s %8s %8s %8s", duration_figure(it->cost).text,
                 duration_figure(it->wait).text,
                 it->ready_known ? duration_figure(it->wait - it->ready_ns).text : "?",
                 it->ready_known ? duration_figure(it->ready_ns).text : "?",
                 it->idle ? duration_figure(it->idle).text : "");
-        print_thread_name(printer, waiters.rows[i]);
+        print_thread_name(printer, *index);
     }
-    print_rest(printer, shown, waiters.count);
     table_free(&waiters);
 }
 
 void view_stuck(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
-    size_t shown = rows_shown(document, report->stuck.count);
-    if (shown > 0)
+    if (report->stuck.count > 0)
         print_heading(printer, report->model->life.running ? "Blocked now" : "Blocked at the end",
                       "   so far  function, and the call that blocked");
-    for (size_t i = 0; i < shown; i++) {
-        const struct thread *it = &report->model->threads.rows[report->stuck.rows[i]];
+    EACH_SHOWN (index, report->stuck, printer, document->limit) {
+        const struct thread *it = &report->model->threads.rows[*index];
         bool inside = it->stuck_path != NO_ROW;
         fprintf(printer->out, " %8s  ", duration_figure(it->stuck_ns).text);
         print_function(printer, inside ? report->model->paths.rows[it->stuck_path].function
                                        : report->model->outside_function);
         if (it->stuck_call)
             print_styled(printer, STYLE_CYAN, " in %s", it->stuck_call);
-        print_thread_name(printer, report->stuck.rows[i]);
+        print_thread_name(printer, *index);
         print_callers(printer, document, STUCK_INDENT,
                       inside ? report->sum_of[it->stuck_path] : NO_ROW);
     }
-    print_rest(printer, shown, report->stuck.count);
 }
 
 void view_waits(struct printer *printer, const struct document *document)
