@@ -1,4 +1,3 @@
-
 #include "tools/check/checks.h"
 #include "tools/common/accuracy.h"
 #include "tools/common/clock.h"

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "tools/check/checks.h"
 #include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
@@ -23,24 +21,24 @@ static struct use *tally(const struct mcx_gmon *gmon, const struct symbols *symb
 {
     struct use *uses = xcalloc(symbols->count + 1, sizeof *uses);
     const struct symbol *none = symbols->items + symbols->count;
-    for (size_t i = 0; i < gmon->histogram_count; i++) {
-        for (uint32_t index = 0; index < gmon->histograms[i].bin_count; index++) {
-            struct mcx_gmon_bin bin = mcx_gmon_bin_at(&gmon->histograms[i], index);
+    EACH_IN (histogram, gmon->histograms, gmon->histogram_count) {
+        for (uint32_t index = 0; index < histogram->bin_count; index++) {
+            struct mcx_gmon_bin bin = mcx_gmon_bin_at(histogram, index);
             const struct symbol *symbol =
                 bin.ticks ? symbols_find(symbols, bin.low + (bin.high - bin.low) / 2) : NULL;
             uses[(symbol ? symbol : none) - symbols->items].ticks += bin.ticks;
         }
     }
-    for (size_t i = 0; i < gmon->arc_count; i++) {
-        const struct symbol *symbol = symbols_find(symbols, gmon->arcs[i].to);
-        uses[(symbol ? symbol : none) - symbols->items].calls += gmon->arcs[i].calls;
+    EACH_IN (arc, gmon->arcs, gmon->arc_count) {
+        const struct symbol *symbol = symbols_find(symbols, arc->to);
+        uses[(symbol ? symbol : none) - symbols->items].calls += arc->calls;
     }
     return uses;
 }
 
 static struct damage assess(const struct mcx_gmon *gmon, const struct symbols *symbols)
 {
-    struct use *uses = tally(gmon, symbols);
+    SCOPED struct use *uses = tally(gmon, symbols);
     struct damage damage = {0};
     struct use worst = {0};
     for (size_t i = 0; i < symbols->count; i++) {
@@ -55,7 +53,6 @@ static struct damage assess(const struct mcx_gmon *gmon, const struct symbols *s
             damage.worst = &symbols->items[i];
         }
     }
-    free(uses);
     return damage;
 }
 

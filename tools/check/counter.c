@@ -1,4 +1,4 @@
-#include "tools/check/self_test.h"
+#include "tools/check/probe.h"
 
 // A rate that wanders by more than this shows in a profile.
 static const double MOST_RATE_SPREAD = 0.01;

@@ -1,10 +1,8 @@
 // How much of the run gprof shows under no function, and why.
-#include <stdlib.h>
-#include <string.h>
 
 #include "tools/check/checks.h"
 #include "tools/common/alloc.h"
-#include "tools/common/hosting.h"
+#include "tools/common/gprof_file.h"
 
 static const double MOST_OUTSIDE = 0.25;
 
@@ -39,9 +37,9 @@ static const struct advice host_advice = {
 static void add_rowless(const struct subject *subject, uint64_t costs[SOURCES])
 {
     const struct mcx_profile *p = subject->companion;
-    struct mcx_host *hosts =
+    SCOPED struct mcx_host *hosts =
         hosts_of(p, 0, subject->other_build ? NULL : binary_names(subject->program));
-    bool *shown = xcalloc(p->path_count, sizeof *shown);
+    SCOPED bool *shown = xcalloc(p->path_count, sizeof *shown);
     for (size_t i = 0; i < p->path_count; i++) {
         const struct mcx_path_row *path = &p->paths[i];
         shown[i] =
@@ -49,26 +47,23 @@ static void add_rowless(const struct subject *subject, uint64_t costs[SOURCES])
         if (!shown[i] && !(p->functions[path->function].flags & MCX_FUNCTION_MADE_UP))
             costs[p->functions[path->function].module ? LIBRARIES : UNNAMED] += path->self;
     }
-    free(shown);
-    free(hosts);
 }
 
 static const struct advice *advice_for(const struct mcx_profile *p, enum source source)
 {
     bool openmp = false;
-    for (size_t i = 0; i < p->function_count; i++)
-        openmp |= mcx_is_outlined(p->strings + p->functions[i].name);
+    EACH_IN (function, p->functions, p->function_count)
+        openmp |= mcx_is_outlined(p->strings + function->name);
     return openmp && source == OTHER_THREADS ? &openmp_advice : &advice[source];
 }
 
 // Returns all that ran under no profiled function.
 static uint64_t add_threads(const struct mcx_profile *p, uint64_t costs[SOURCES])
 {
-    for (size_t i = 0; i < p->thread_count; i++)
-        costs[p->threads[i].tid == p->run.pid ? FIRST_THREAD : OTHER_THREADS] +=
-            p->threads[i].outside;
+    EACH_IN (thread, p->threads, p->thread_count)
+        costs[thread->tid == p->run.pid ? FIRST_THREAD : OTHER_THREADS] += thread->outside;
     uint64_t outside = p->run.outside;
-    for (const struct mcx_path_row *path = p->paths; path < p->paths + p->path_count; path++) {
+    EACH_IN (path, p->paths, p->path_count) {
         uint64_t cost = p->functions[path->function].flags & MCX_FUNCTION_LIBRARY ? path->self : 0;
         costs[p->threads[path->thread].tid == p->run.pid ? FIRST_THREAD : OTHER_THREADS] += cost;
         outside += cost;

@@ -24,8 +24,8 @@ void figure(struct findings *findings, const char *name, double value)
 size_t findings_count(const struct findings *findings, enum severity severity)
 {
     size_t count = 0;
-    for (size_t i = 0; i < findings->count; i++)
-        count += findings->items[i].severity == severity;
+    EACH_IN (it, findings->items, findings->count)
+        count += it->severity == severity;
     return count;
 }
 

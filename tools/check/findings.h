@@ -47,4 +47,25 @@ void figure(struct findings *findings, const char *name, double value);
 size_t findings_count(const struct findings *findings, enum severity severity);
 void findings_free(struct findings *findings);
 
+// verdict.c says what the findings leave to be trusted.
+enum aspect {
+    ASPECT_COUNTS = 1 << 0,
+    ASPECT_TOTAL = 1 << 1,
+    ASPECT_SHARES = 1 << 2,
+    ALL_ASPECTS = (1 << 3) - 1
+};
+
+// The aspects that some warning, error or caveat casts doubt on.
+unsigned doubted_aspects(const struct findings *findings);
+
+// print.c prints the findings and the verdict on standard output, for people or as JSON.
+struct heading {
+    const char *mode;    // "self-test", "profile" or "run"
+    const char *program; // NULL for the self-test
+    const char *gmon;    // NULL if there is no profile
+};
+
+void print_text(const struct heading *heading, const struct findings *findings);
+void print_json(const struct heading *heading, const struct findings *findings);
+
 #endif

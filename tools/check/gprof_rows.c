@@ -1,10 +1,8 @@
 #include "tools/check/gprof_rows.h"
 
 #include <elf.h>
-#include <stdlib.h>
 
 #include "gmon/gprof_symbols.h"
-#include "tools/common/alloc.h"
 #include "tools/common/table.h"
 
 static struct gprof_rows list_symbols(struct mcx_elf_symbols table)
@@ -66,9 +64,9 @@ struct gprof_rows gprof_rows_of(const struct mcx_elf *elf, const struct mcx_gmon
     if (!mcx_elf_symbols(elf, SHT_SYMTAB, &table))
         return (struct gprof_rows){0};
     struct gprof_rows rows = list_symbols(table);
-    for (size_t i = 0; i < gmon->histogram_count; i++) {
-        for (uint32_t index = 0; index < gmon->histograms[i].bin_count; index++) {
-            struct mcx_gmon_bin bin = mcx_gmon_bin_at(&gmon->histograms[i], index);
+    EACH_IN (histogram, gmon->histograms, gmon->histogram_count) {
+        for (uint32_t index = 0; index < histogram->bin_count; index++) {
+            struct mcx_gmon_bin bin = mcx_gmon_bin_at(histogram, index);
             if (bin.ticks)
                 add_bin(&rows, bin);
         }

@@ -1,7 +1,6 @@
 #include "tools/check/linkage.h"
 
 #include <elf.h>
-#include <string.h>
 
 #include "gmon/profile.h"
 #include "gmon/text.h"

@@ -16,14 +16,14 @@ tools_check_mcountx_check_SOURCES = \
 	tools/check/main.c \
 	tools/check/names.c \
 	tools/check/precision.c \
-	tools/check/print.c tools/check/print.h \
+	tools/check/print.c \
 	tools/check/probe.c tools/check/probe.h \
 	tools/check/processes.c \
 	tools/check/program.c \
 	tools/check/records.c \
-	tools/check/self_test.c tools/check/self_test.h \
+	tools/check/self_test.c \
 	tools/check/total.c \
-	tools/check/verdict.c tools/check/verdict.h
+	tools/check/verdict.c
 tools_check_mcountx_check_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DBINDIR='"$(bindir)"' -DPROBEDIR='"$(pkglibexecdir)"'
 tools_check_mcountx_check_LDADD = $(tools_libraries) -lm

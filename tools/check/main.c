@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "tools/check/checks.h"
-#include "tools/check/print.h"
-#include "tools/check/self_test.h"
+#include "tools/check/findings.h"
+#include "tools/check/probe.h"
 #include "tools/common/arguments.h"
 #include "tools/common/terminal.h"
 

@@ -7,7 +7,7 @@
 #include "tools/check/gprof_rows.h"
 #include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
-#include "tools/common/hosting.h"
+#include "tools/common/gprof_file.h"
 
 static const double MOST_MOVED = 0.05;
 enum { MOST_LISTED = 3 };
@@ -50,7 +50,7 @@ static void find_truth(struct comparison *c)
     const struct mcx_profile *p = c->subject->companion;
     const size_t module = c->subject->input->module;
     const double per_tick = mcx_metrics[p->run.metric].cost_per_tick;
-    size_t *owners = xcalloc(p->path_count, sizeof *owners);
+    SCOPED size_t *owners = xcalloc(p->path_count, sizeof *owners);
     for (size_t i = 0; i < p->path_count; i++) {
         const struct mcx_path_row *path = &p->paths[i];
         const uint64_t home = p->functions[path->function].module;
@@ -64,7 +64,6 @@ static void find_truth(struct comparison *c)
         }
     }
     c->total += module == 0 ? (double)p->run.outside / per_tick : 0;
-    free(owners);
 }
 
 static const char *name_of(const struct subject *subject, size_t function)
@@ -81,7 +80,8 @@ static void compare(struct comparison *c)
 {
     const struct subject *subject = c->subject;
     const struct mcx_profile *p = subject->companion;
-    struct mcx_host *hosts = hosts_of(p, subject->input->module, binary_names(subject->program));
+    SCOPED struct mcx_host *hosts =
+        hosts_of(p, subject->input->module, binary_names(subject->program));
     for (size_t i = 0; i < p->function_count; i++) {
         const struct gprof_row *row = gprof_row_at(&c->rows, hosts[i].address);
         if (row && hosts[i].address && hosts[i].kinship != MCX_KIN_LODGER) {
@@ -91,7 +91,6 @@ static void compare(struct comparison *c)
             c->hidden = true;
         }
     }
-    free(hosts);
     const double per_tick = mcx_metrics[p->run.metric].cost_per_tick;
     for (size_t i = 0; i < c->rows.count; i++) {
         const struct gprof_row *row = &c->rows.items[i];
@@ -159,9 +158,9 @@ void check_aliases(struct findings *findings, struct subject *subject)
     const struct mcx_profile *p = subject->companion;
     if (!p || subject->other_build)
         return;
-    uint64_t *costs = xcalloc(p->function_count, sizeof *costs);
-    for (size_t i = 0; i < p->path_count; i++)
-        costs[p->paths[i].function] += p->paths[i].self;
+    SCOPED uint64_t *costs = xcalloc(p->function_count, sizeof *costs);
+    EACH_IN (path, p->paths, p->path_count)
+        costs[path->function] += path->self;
     const struct symbol *worst = NULL;
     size_t count = 0;
     uint64_t most = 0;
@@ -174,7 +173,6 @@ void check_aliases(struct findings *findings, struct subject *subject)
         worst = costs[i] >= most ? symbol : worst;
         most = costs[i] >= most ? costs[i] : most;
     }
-    free(costs);
     if (!worst)
         return;
     const char *name = brief_name(worst->name);

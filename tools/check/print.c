@@ -1,12 +1,8 @@
-#include "tools/check/print.h"
-
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "tools/check/verdict.h"
-#include "tools/common/alloc.h"
+#include "tools/check/findings.h"
 #include "tools/common/json.h"
 #include "tools/common/terminal.h"
 
@@ -40,7 +36,7 @@ static size_t line_width(void)
 
 static void print_wrapped(const char *text, size_t margin)
 {
-    char *safe = terminal_safe(text);
+    SCOPED char *safe = terminal_safe(text);
     size_t room = line_width() - margin;
     const char *rest = safe;
     for (const char *gap; strlen(rest) > room && (gap = memrchr(rest, ' ', room + 1));) {
@@ -48,7 +44,6 @@ static void print_wrapped(const char *text, size_t margin)
         rest = gap + 1;
     }
     puts(rest);
-    free(safe);
 }
 
 static void print_detail(const char *label, const char *text)
@@ -110,8 +105,7 @@ void print_text(const struct heading *heading, const struct findings *findings)
                 heading->gmon ? " with " : "", heading->gmon ? heading->gmon : "");
     print_wrapped(title, 0);
     putchar('\n');
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->items[i];
+    EACH_IN (finding, findings->items, findings->count) {
         print_styled(severities[finding->severity].style, SEVERITY_WIDTH,
                      severities[finding->severity].name);
         printf("%-*s", CHECK_WIDTH, finding->check);
@@ -133,8 +127,8 @@ static void write_finding(struct json *json, const struct finding *finding)
     json_string(json, "cause", finding->cause);
     json_string(json, "fix", finding->fix);
     json_begin_object(json, "figures");
-    for (size_t i = 0; i < finding->figure_count; i++)
-        json_double(json, finding->figures[i].name, finding->figures[i].value);
+    EACH_IN (figure, finding->figures, finding->figure_count)
+        json_double(json, figure->name, figure->value);
     json_end_object(json);
     json_end_object(json);
 }
@@ -161,8 +155,8 @@ void print_json(const struct heading *heading, const struct findings *findings)
         json_end_array(&json);
     }
     json_begin_array(&json, "findings");
-    for (size_t i = 0; i < findings->count; i++)
-        write_finding(&json, &findings->items[i]);
+    EACH_IN (it, findings->items, findings->count)
+        write_finding(&json, it);
     json_end_array(&json);
     json_end_object(&json);
 }

@@ -3,6 +3,7 @@
 #ifndef MCX_CHECK_PROBE_H
 #define MCX_CHECK_PROBE_H
 
+#include "tools/check/findings.h"
 #include "tools/common/input.h"
 #include "tools/common/run.h"
 
@@ -19,5 +20,11 @@ void probe_close(struct probe *probe);
 
 // NaN if it printed no such line, which fails every comparison.
 double probe_value(const struct probe *probe, const char *name);
+
+// self_test.c tests this machine: its counter, and the real runtime on work of known length.
+void self_test(struct findings *findings, const char *launcher);
+
+// counter.c. `in_use` says whether the runtime chose the counter.
+void judge_counter(struct findings *findings, const struct probe *probe, bool in_use);
 
 #endif

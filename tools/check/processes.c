@@ -8,7 +8,7 @@ static const double NOTABLE_SHARE = 0.05;
 
 static bool is_repeat(const struct findings *findings, const struct finding *alarm)
 {
-    for (const struct finding *it = findings->items; it < findings->items + findings->count; it++)
+    EACH_IN (it, findings->items, findings->count)
         if (it->severity == alarm->severity && strcmp(it->check, alarm->check) == 0 &&
             strcmp(it->reason, alarm->reason) == 0)
             return true;
@@ -29,7 +29,7 @@ static void check_member(struct findings *findings, const struct member *member,
     }
     check_profile(&own, &input, NULL, 0);
     findings->caveat = own.caveat ? own.caveat : findings->caveat;
-    for (const struct finding *it = own.items; it < own.items + own.count; it++) {
+    EACH_IN (it, own.items, own.count) {
         if (it->severity < SEVERITY_WARNING || is_repeat(findings, it))
             continue;
         findings->check = it->check;
@@ -47,8 +47,8 @@ void check_processes(struct findings *findings, const struct family *family, con
     if (family->count < 2)
         return;
     uint64_t cpu_ns = 0;
-    for (size_t i = 0; i < family->count; i++)
-        cpu_ns += family->members[i].run.cpu_ns;
+    EACH_IN (member, family->members, family->count)
+        cpu_ns += member->run.cpu_ns;
     findings->check = "processes";
     found(findings, alone ? SEVERITY_NOTE : SEVERITY_OK, alone ? "relatives" : NULL,
           "the run has %zu processes, with %.3f s of CPU time: %s", family->count, seconds(cpu_ns),

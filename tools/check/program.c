@@ -56,8 +56,8 @@ bool is_only_a_host(const struct subject *subject)
     const struct mcx_profile *profile = subject->companion;
     if (!profile)
         return subject->ours && lacks_hooks(&subject->linkage);
-    for (size_t i = 0; i < profile->function_count; i++)
-        if (profile->functions[i].module == 0)
+    EACH_IN (function, profile->functions, profile->function_count)
+        if (function->module == 0)
             return false;
     return profile->function_count > 0 && !subject->library;
 }
@@ -74,9 +74,9 @@ static void check_hooks_that_ran(struct findings *findings, const struct subject
 {
     const struct mcx_profile *profile = subject->companion;
     size_t here = 0;
-    for (size_t i = 0; i < profile->function_count; i++)
-        here += profile->functions[i].module == subject->input->module &&
-                !(profile->functions[i].flags & MCX_FUNCTION_MADE_UP);
+    EACH_IN (function, profile->functions, profile->function_count)
+        here +=
+            function->module == subject->input->module && !(function->flags & MCX_FUNCTION_MADE_UP);
     if (here) {
         found_ok(findings, "%zu of the program's functions called a hook", here);
     } else if (profile->function_count || profile->region_count) {

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/check/checks.h"
@@ -92,10 +91,9 @@ static uint64_t calls_due(const struct subject *subject)
     if (!comparable)
         return subject->gmon->calls;
     struct mcx_gmon implied;
-    char *bytes = gmon_from_companion(&implied, subject->input);
+    SCOPED char *bytes = gmon_from_companion(&implied, subject->input);
     uint64_t calls = implied.calls;
     mcx_gmon_free(&implied);
-    free(bytes);
     return calls;
 }
 
@@ -136,8 +134,8 @@ void check_arcs(struct findings *findings, struct subject *subject)
 static double true_total(const struct mcx_gmon *gmon)
 {
     double total = 0;
-    for (size_t i = 0; i < gmon->histogram_count; i++)
-        total += share(gmon->histograms[i].ticks, gmon->histograms[i].rate);
+    EACH_IN (histogram, gmon->histograms, gmon->histogram_count)
+        total += share(histogram->ticks, histogram->rate);
     return total;
 }
 

@@ -1,4 +1,4 @@
-#include "tools/check/self_test.h"
+#include "tools/check/probe.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -34,9 +34,8 @@ static void forget_settings(void)
         if (!mcx_after(entry, "MCOUNTX_") || mcx_after(entry, "MCOUNTX_TIMER=") ||
             !strchr(entry, '='))
             continue;
-        char *name = xstrndup(entry, mcx_span(entry, '='));
+        SCOPED char *name = xstrndup(entry, mcx_span(entry, '='));
         unsetenv(name);
-        free(name);
         i = 0;
     }
 }
@@ -70,12 +69,12 @@ static struct measured measure(const struct probe *probe, const char *address_na
     const struct mcx_profile *profile = &probe->input.companion;
     double address = probe_value(probe, address_name);
     struct measured measured = {0};
-    for (size_t i = 0; i < profile->arc_count; i++)
-        if ((double)profile->functions[profile->arcs[i].callee].address == address)
-            measured.calls += profile->arcs[i].calls;
-    for (size_t i = 0; i < profile->path_count; i++)
-        if ((double)profile->functions[profile->paths[i].function].address == address)
-            measured.self += seconds(profile->paths[i].self);
+    EACH_IN (arc, profile->arcs, profile->arc_count)
+        if ((double)profile->functions[arc->callee].address == address)
+            measured.calls += arc->calls;
+    EACH_IN (path, profile->paths, profile->path_count)
+        if ((double)profile->functions[path->function].address == address)
+            measured.self += seconds(path->self);
     return measured;
 }
 

@@ -1,4 +1,4 @@
-#include "tools/check/verdict.h"
+#include "tools/check/findings.h"
 
 #include <string.h>
 
@@ -52,8 +52,8 @@ static unsigned doubted_by(const struct finding *finding)
 unsigned doubted_aspects(const struct findings *findings)
 {
     unsigned aspects = findings->caveat ? ASPECT_COUNTS : 0;
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].severity >= SEVERITY_WARNING)
-            aspects |= doubted_by(&findings->items[i]);
+    EACH_IN (it, findings->items, findings->count)
+        if (it->severity >= SEVERITY_WARNING)
+            aspects |= doubted_by(it);
     return aspects;
 }

@@ -1,4 +1,5 @@
 #include "tools/common/accuracy.h"
+#include "tools/common/table.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -28,8 +29,8 @@ bool has_unredirected_functions(const struct mcx_profile *profile)
 {
     if (!(profile->run.flags & MCX_RUN_UNREDIRECTED))
         return false;
-    for (size_t i = 0; i < profile->function_count; i++)
-        if (!(profile->functions[i].flags & (MCX_FUNCTION_INSTRUMENT | MCX_FUNCTION_MADE_UP)))
+    EACH_IN (function, profile->functions, profile->function_count)
+        if (!(function->flags & (MCX_FUNCTION_INSTRUMENT | MCX_FUNCTION_MADE_UP)))
             return true;
     return false;
 }
@@ -40,12 +41,12 @@ bool is_possible(const struct mcx_profile *profile, struct mcx_error *error)
     double calls = 0;
     double cost = (double)run->overhead + (double)run->outside;
     double threads = 1;
-    for (size_t i = 0; i < profile->arc_count; i++)
-        calls += (double)profile->arcs[i].calls;
-    for (size_t i = 0; i < profile->path_count; i++)
-        cost += (double)profile->paths[i].self;
-    for (size_t i = 0; i < profile->thread_count; i++)
-        threads += (double)profile->threads[i].threads;
+    EACH_IN (arc, profile->arcs, profile->arc_count)
+        calls += (double)arc->calls;
+    EACH_IN (path, profile->paths, profile->path_count)
+        cost += (double)path->self;
+    EACH_IN (thread, profile->threads, profile->thread_count)
+        threads += (double)thread->threads;
     double cpu_ns = (double)run->cpu_ns + SLACK_NS;
     double most = run->metric == MCX_METRIC_CPU ? 2 * cpu_ns : MOST_PER_NS * cpu_ns;
     if (run->metric == MCX_METRIC_WALL)
@@ -110,7 +111,7 @@ bool gmon_fits(const struct mcx_gmon *gmon, const struct binary *binary, struct 
                         "the profiled code ends at %#" PRIx64 ", and the program's at %#" PRIx64,
                         gmon->histograms->high, end);
     size_t stray = 0;
-    for (const struct mcx_gmon_arc *arc = gmon->arcs; arc < gmon->arcs + gmon->arc_count; arc++)
+    EACH_IN (arc, gmon->arcs, gmon->arc_count)
         // glibc also records calls into profiled libraries, which lie beyond the program.
         stray += arc->calls && (is_ours(gmon) || arc->to <= end) &&
                  !symbols_find(&binary->symbols, arc->to);

@@ -73,7 +73,7 @@ static void follow_debug_link(struct binary *binary, const char *directory)
     const char *name = mcx_cursor_string(&link.contents);
     mcx_cursor_take(&link.contents, 3 - strlen(name) % 4);
     uint64_t sum = mcx_cursor_uint(&link.contents, 4);
-    char *home = realpath(binary->path, NULL);
+    SCOPED char *home = realpath(binary->path, NULL);
     if (home && !link.contents.failed) {
         *strrchr(home, '/') = '\0';
         try_debug_file(binary, internf("%s/%s", home, name), sum);
@@ -81,7 +81,6 @@ static void follow_debug_link(struct binary *binary, const char *directory)
         try_debug_file(binary, internf("%s%s/%s", directory, home, name), sum);
         try_debug_file(binary, internf("%s/%s", directory, name), sum);
     }
-    free(home);
 }
 
 void binary_find_debug_file(struct binary *binary, const char *directory)

@@ -7,7 +7,6 @@
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
 #include "tools/common/filter.h"
-#include "tools/common/short_name.h"
 #include "tools/common/table.h"
 
 // c++filt keeps a symbol's parts on its stack, and a longer one could overflow that.
@@ -57,7 +56,7 @@ static bool demangle_format(const char *format, bool in_ada_program, const char 
                             char *readable[], size_t count)
 {
     struct buffer input;
-    size_t *asked = xcalloc(count, sizeof *asked);
+    SCOPED size_t *asked = xcalloc(count, sizeof *asked);
     size_t asked_count = 0;
     buffer_open(&input);
     for (size_t i = 0; i < count; i++) {
@@ -71,16 +70,14 @@ static bool demangle_format(const char *format, bool in_ada_program, const char 
     const char *const command[] = {
         "c++filt", "--no-verbose", "--no-recurse-limit", "-s", format, "@/dev/stdin", NULL};
     struct mcx_error ignored;
-    char *output = asked_count ? filter_run(command, input.bytes, &ignored) : xstrdup("");
+    SCOPED char *output = asked_count ? filter_run(command, input.bytes, &ignored) : xstrdup("");
     char *rest = output;
     for (size_t i = 0; i < asked_count && rest && *rest; i++) {
         const char *name = strsep(&rest, "\n");
         readable[asked[i]] = *name == '<' && mcx_same(format, "gnat") ? NULL : xstrdup(name);
     }
     bool answered = output != NULL;
-    free(output);
     free(input.bytes);
-    free(asked);
     return answered;
 }
 

@@ -69,8 +69,8 @@ static void read_usual_names(struct family *family)
 static void narrow(struct family *family, uint64_t id, uint64_t since_ns)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < family->count; i++) {
-        struct member it = family->members[i];
+    EACH_IN (member, family->members, family->count) {
+        struct member it = *member;
         if ((!id || it.run.family == id) && it.run.started_at_ns >= since_ns &&
             !(kept && mcx_is_write_of(&family->members[kept - 1].run, it.run.id)))
             family->members[kept++] = it;
@@ -84,7 +84,7 @@ void family_latest(struct family *family, const char *program)
     struct mcx_run latest = {0};
     bool named = false;
     bool has_default = false;
-    for (const struct member *it = family->members; it < family->members + family->count; it++) {
+    EACH_IN (it, family->members, family->count) {
         bool is_named =
             program && strcmp(file_base_name(it->program), file_base_name(program)) == 0;
         if (is_named > named || (is_named == named && it->run.written_at_ns > latest.written_at_ns))
@@ -102,7 +102,7 @@ void family_started(struct family *family, uint64_t since_ns, uint64_t pid)
 {
     read_usual_names(family);
     uint64_t id = 0;
-    for (const struct member *it = family->members; it < family->members + family->count; it++)
+    EACH_IN (it, family->members, family->count)
         id = it->run.pid == pid && it->run.started_at_ns >= since_ns ? it->run.family : id;
     narrow(family, id, since_ns);
 }
@@ -113,7 +113,7 @@ void family_of(struct family *family, const char *gmon)
     add_matches(&found, gmon, (size_t)(file_base_name(gmon) - gmon), false);
     read_members(family, &found);
     uint64_t id = 0;
-    for (const struct member *it = family->members; it < family->members + family->count; it++)
+    EACH_IN (it, family->members, family->count)
         id = strcmp(it->gmon, gmon) == 0 ? it->run.family : id;
     narrow(family, id, id ? 0 : UINT64_MAX);
 }

@@ -6,7 +6,6 @@
 #include "gmon/gprof_view.h"
 #include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
-#include "tools/common/hosting.h"
 #include "tools/common/table.h"
 
 // `blocks` is a table of all that the view has allocated.
@@ -48,9 +47,9 @@ const char *gprof_file_suffix(const struct mcx_profile *profile, size_t module)
 
 static uint64_t address_of(const struct symbols *symbols, const char *name)
 {
-    for (size_t i = 0; i < symbols->count; i++)
-        if (strcmp(symbols->items[i].name, name) == 0)
-            return symbols->items[i].address;
+    EACH_IN (it, symbols->items, symbols->count)
+        if (strcmp(it->name, name) == 0)
+            return it->address;
     return 0;
 }
 
@@ -66,7 +65,8 @@ static uint64_t outside_address(const struct symbols *symbols)
 static void put_records(struct mcx_gmon_writer *writer, const struct mcx_profile *profile,
                         size_t module, const struct binary *binary)
 {
-    struct mcx_host *hosts = hosts_of(profile, module, binary->path ? binary_names(binary) : NULL);
+    SCOPED struct mcx_host *hosts =
+        hosts_of(profile, module, binary->path ? binary_names(binary) : NULL);
     SCOPED_TABLE(void *) blocks = {0};
     struct mcx_gprof_view view;
     mcx_gprof_view_open(&view, profile, hosts, allocate, &blocks);
@@ -75,7 +75,6 @@ static void put_records(struct mcx_gmon_writer *writer, const struct mcx_profile
                                                  outside_address(&binary->symbols)});
     EACH (block, blocks)
         free(*block);
-    free(hosts);
 }
 
 bool gprof_file_write(FILE *out, const struct mcx_profile *profile, size_t module,

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "gmon/hosts.h"
 #include "gmon/profile.h"
 #include "gmon/sink.h"
 #include "tools/common/binary.h"
@@ -19,5 +20,10 @@ const char *gprof_file_suffix(const struct mcx_profile *profile, size_t module);
 
 // Errors stay with the stream.
 struct mcx_sink stream_sink(FILE *out, uint8_t *buffer, size_t size);
+
+// Returns the gprof row of each function and one more, all empty but the module's. `elf` is NULL if
+// the module's file is not to be had. The caller frees the result.
+struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
+                          const struct mcx_elf *elf);
 
 #endif

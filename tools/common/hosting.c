@@ -1,4 +1,4 @@
-#include "tools/common/hosting.h"
+#include "tools/common/gprof_file.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -11,8 +11,7 @@
 static void show_paths(const struct mcx_hosting *hosting, const struct mcx_profile *profile,
                        const size_t *places)
 {
-    for (size_t i = 0; i < profile->path_count; i++) {
-        const struct mcx_path_row *path = &profile->paths[i];
+    EACH_IN (path, profile->paths, profile->path_count) {
         size_t caller =
             path->parent == MCX_NONE ? 0 : places[profile->paths[path->parent].function];
         if (places[path->function])
@@ -38,8 +37,8 @@ struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
             TABLE_APPEND(own, i);
     TABLE_SORT(own, row, profile->functions[*row].address);
     const size_t count = own.count;
-    size_t *places = xcalloc(profile->function_count, sizeof *places);
-    struct mcx_function_row *sorted = xcalloc(count, sizeof *sorted);
+    SCOPED size_t *places = xcalloc(profile->function_count, sizeof *places);
+    SCOPED struct mcx_function_row *sorted = xcalloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {
         sorted[i] = profile->functions[own.rows[i]];
         places[own.rows[i]] = i + 1;
@@ -68,7 +67,5 @@ struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
     free(hosting.buckets);
     free(hosting.namings);
     free(hosting.hosts);
-    free(sorted);
-    free(places);
     return hosts;
 }

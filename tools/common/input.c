@@ -1,6 +1,5 @@
 #include "tools/common/input.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -150,16 +149,15 @@ bool read_own_head(struct mcx_profile *head, const char *gmon)
     struct mcx_error ignored;
     const char *path = internf("%s" MCX_COMPANION_SUFFIX, gmon);
     read_id(gmon, &input.gmon.run_id);
-    bool own = read_companion(head, path, true, &ignored) &&
-               (head->run.id == input.gmon.run_id || find_mismatch(&input, &head->run, false));
-    return own;
+    return read_companion(head, path, true, &ignored) &&
+           (head->run.id == input.gmon.run_id || find_mismatch(&input, &head->run, false));
 }
 
 static void look_at_neighbours(struct input *input)
 {
     const struct mcx_profile *profile = &input->companion;
-    char *name = xstrndup(input->companion_path,
-                          strlen(input->companion_path) - strlen(MCX_COMPANION_SUFFIX));
+    SCOPED char *name = xstrndup(input->companion_path,
+                                 strlen(input->companion_path) - strlen(MCX_COMPANION_SUFFIX));
     for (size_t i = 1; !input->module && !input->stale_path && i < profile->module_count; i++) {
         const char *path = internf("%s%s", name, gprof_file_suffix(profile, i));
         uint64_t id;
@@ -175,7 +173,6 @@ static void look_at_neighbours(struct input *input)
         mcx_written_after(&other.run, &profile->run))
         input->newer_path = internf("%s" MCX_CHECKPOINT_SUFFIX, name);
     mcx_profile_free(&other);
-    free(name);
 }
 
 static bool open_gmon(struct input *input, const char *path, struct mcx_error *error)

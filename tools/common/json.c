@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "tools/common/utf8.h"
+#include "tools/common/terminal.h"
 
 // Write errors stay in the stream, for finish_output to find.
 static void put(struct json *json, const char *text)

@@ -3,10 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "gmon/presence.h"
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/table.h"
 

@@ -13,14 +13,14 @@ tools_common_libtools_a_SOURCES = \
 	tools/common/file.c tools/common/file.h \
 	tools/common/filter.c tools/common/filter.h \
 	tools/common/gprof_file.c tools/common/gprof_file.h \
-	tools/common/hosting.c tools/common/hosting.h \
+	tools/common/hosting.c \
 	tools/common/input.c tools/common/input.h \
 	tools/common/json.c tools/common/json.h \
 	tools/common/life.c tools/common/life.h \
-	tools/common/progress.c tools/common/progress.h \
+	tools/common/progress.c \
 	tools/common/run.c tools/common/run.h \
-	tools/common/short_name.c tools/common/short_name.h \
+	tools/common/short_name.c \
 	tools/common/symbols.c tools/common/symbols.h \
 	tools/common/table.c tools/common/table.h \
 	tools/common/terminal.c tools/common/terminal.h \
-	tools/common/utf8.c tools/common/utf8.h
+	tools/common/utf8.c

@@ -1,7 +1,3 @@
-#include "tools/common/progress.h"
-
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "tools/common/file.h"
@@ -17,9 +13,8 @@ void progress_show(const char *step, const char *file, size_t done, size_t count
     if (!isatty(STDERR_FILENO))
         return;
     char line[LINE_WIDTH + 1];
-    char *name = terminal_safe(file_base_name(file));
+    SCOPED char *name = terminal_safe(file_base_name(file));
     snprintf(line, sizeof line, "%s %.28s: %zu of %zu", step, name, done, count);
-    free(name);
     fprintf(stderr, "\r%-*s\r", LINE_WIDTH, line);
     showing = true;
 }

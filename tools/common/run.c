@@ -182,13 +182,12 @@ const char *scratch_make(void)
     SCOPED char *path = xformat("%s/mcountx.XXXXXX", parent);
     if (!mkdtemp(path))
         die("cannot make a directory in %s: %s (set TMPDIR)", parent, strerror(errno));
-    char *pattern = xcalloc(2 * strlen(path) + sizeof "/gmon.out", 1);
+    SCOPED char *pattern = xcalloc(2 * strlen(path) + sizeof "/gmon.out", 1);
     char *end = pattern;
     for (const char *at = path; *at; at++)
         end = mempcpy(end, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
     stpcpy(end, "/gmon.out");
     setenv("MCOUNTX_OUTPUT", pattern, 1);
-    free(pattern);
     return intern(path);
 }
 

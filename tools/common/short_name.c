@@ -1,4 +1,4 @@
-#include "tools/common/short_name.h"
+#include "tools/common/demangle.h"
 
 #include <ctype.h>
 #include <stdbool.h>

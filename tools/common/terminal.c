@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "tools/common/alloc.h"
-#include "tools/common/utf8.h"
 
 bool terminal_has_colour(FILE *out)
 {
@@ -43,9 +42,8 @@ char *terminal_safe(const char *text)
 
 void terminal_put(FILE *out, const char *text)
 {
-    char *safe = terminal_safe(text);
+    SCOPED char *safe = terminal_safe(text);
     (void)fputs(safe, out);
-    free(safe);
 }
 
 void complain_of(const char *message)

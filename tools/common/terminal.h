@@ -31,4 +31,14 @@ void complain_of(const char *message);
 // Flushes `out`, and dies if anything written to it was lost.
 void finish_output(FILE *out, const char *name);
 
+// The length of the character that starts `text`, or 0 if the first byte starts no valid one.
+size_t utf8_decode(const char *text, uint32_t *code);
+
+// Whether a character could steer a terminal, break a line, or reorder the text around it.
+bool utf8_is_control(uint32_t code);
+
+// On a terminal, one line on stderr says what a long step is doing. Each call replaces it.
+void progress_show(const char *step, const char *file, size_t done, size_t count);
+void progress_clear(void);
+
 #endif

@@ -1,4 +1,4 @@
-#include "tools/common/utf8.h"
+#include "tools/common/terminal.h"
 
 size_t utf8_decode(const char *text, uint32_t *code)
 {

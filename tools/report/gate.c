@@ -1,11 +1,8 @@
-#include "tools/report/gate.h"
-
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "tools/common/clock.h"
-#include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 #include "tools/report/analysis.h"
 #include "tools/report/sum/pairs.h"

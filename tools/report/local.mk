@@ -2,23 +2,23 @@ bin_PROGRAMS += tools/report/mcountx-report
 tools_report_mcountx_report_LDADD = $(tools_libraries) -lm
 tools_report_mcountx_report_SOURCES = \
 	tools/report/analysis.c tools/report/analysis.h \
-	tools/report/gate.c tools/report/gate.h \
+	tools/report/gate.c \
 	tools/report/main.c \
 	tools/report/options.c tools/report/options.h \
 	tools/report/output.c tools/report/output.h \
 	tools/report/save.c tools/report/save.h \
 	tools/report/screen.c tools/report/screen.h \
-	tools/report/watch.c tools/report/watch.h \
-	tools/report/window.c tools/report/window.h \
+	tools/report/watch.c \
+	tools/report/window.c \
 	tools/report/model/idle.c tools/report/model/idle.h \
 	tools/report/model/metric.c tools/report/model/metric.h \
 	tools/report/model/model.c tools/report/model/model.h \
 	tools/report/model/names.c tools/report/model/names.h \
 	tools/report/model/parallel.c tools/report/model/parallel.h \
-	tools/report/load/call_target.c tools/report/load/call_target.h \
+	tools/report/load/call_target.c \
 	tools/report/load/follow.c tools/report/load/follow.h \
 	tools/report/load/from_gmon.c tools/report/load/from_gmon.h \
-	tools/report/load/guess_paths.c tools/report/load/guess_paths.h \
+	tools/report/load/guess_paths.c \
 	tools/report/load/import.c tools/report/load/import.h \
 	tools/report/load/import_elapsed.c \
 	tools/report/load/import_inlined.c \
@@ -28,7 +28,7 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/load/load.c tools/report/load/load.h \
 	tools/report/load/module.c tools/report/load/module.h \
 	tools/report/load/places.c tools/report/load/places.h \
-	tools/report/load/ranks.c tools/report/load/ranks.h \
+	tools/report/load/ranks.c \
 	tools/report/load/runs.c tools/report/load/runs.h \
 	tools/report/load/sources.c tools/report/load/sources.h \
 	tools/report/sum/advice.c tools/report/sum/advice.h \
@@ -45,7 +45,7 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/sum/ranks.c \
 	tools/report/sum/report.c tools/report/sum/report.h \
 	tools/report/sum/spreads.c \
-	tools/report/sum/stalls.c tools/report/sum/stalls.h \
+	tools/report/sum/stalls.c \
 	tools/report/sum/threads.c \
 	tools/report/sum/timeline.c tools/report/sum/timeline.h \
 	tools/report/sum/tree.c \
@@ -71,10 +71,10 @@ tools_report_mcountx_report_SOURCES = \
 	tools/report/export/folded.c \
 	tools/report/export/json.c \
 	tools/report/export/json_diff.c \
-	tools/report/export/json_parallel.c tools/report/export/json_parallel.h \
+	tools/report/export/json_parallel.c \
 	tools/report/export/pprof.c \
-	tools/report/page/columns.c tools/report/page/columns.h \
-	tools/report/page/excerpts.c tools/report/page/excerpts.h \
+	tools/report/page/columns.c \
+	tools/report/page/excerpts.c \
 	tools/report/page/html.c tools/report/page/html.h
 
 # The HTML report's page is compiled in. The scripts are joined in this order.

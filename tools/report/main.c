@@ -5,21 +5,17 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/life.h"
 #include "tools/common/run.h"
 #include "tools/common/terminal.h"
 #include "tools/report/analysis.h"
 #include "tools/report/export/export.h"
-#include "tools/report/gate.h"
 #include "tools/report/model/metric.h"
 #include "tools/report/options.h"
 #include "tools/report/output.h"
-#include "tools/report/page/excerpts.h"
 #include "tools/report/page/html.h"
+#include "tools/report/save.h"
 #include "tools/report/text/text.h"
-#include "tools/report/watch.h"
-#include "tools/report/window.h"
 
 enum { TEXT_MARGIN = 3 };
 
@@ -44,19 +40,18 @@ static _Noreturn void refuse_focus(const struct model *model, const char *patter
 static void check_patterns(const struct filter *filter, struct model *model,
                            const struct model *other)
 {
-    for (size_t i = 0; i < filter->focus.list.count; i++) {
-        const char *pattern = filter->focus.list.rows[i];
+    EACH (it, filter->focus.list) {
+        const char *pattern = *it;
         if (!matches_any_function(model, pattern) &&
             !(other && matches_any_function(other, pattern)))
             refuse_focus(model, pattern);
     }
-    for (size_t i = 0; i < filter->threads.list.count; i++)
-        if (!matches_any_thread(model, filter->threads.list.rows[i]))
-            die("--thread: no thread matches '%s' (--threads lists them)",
-                filter->threads.list.rows[i]);
-    for (size_t i = 0; i < filter->hide.list.count; i++)
-        if (!matches_any_function(model, filter->hide.list.rows[i]))
-            model_note(model, "No function matches --hide='%s'.", filter->hide.list.rows[i]);
+    EACH (row, filter->threads.list)
+        if (!matches_any_thread(model, *row))
+            die("--thread: no thread matches '%s' (--threads lists them)", *row);
+    EACH (each, filter->hide.list)
+        if (!matches_any_function(model, *each))
+            model_note(model, "No function matches --hide='%s'.", *each);
 }
 
 // Makes its profile the input, and returns whether the program succeeded.
@@ -128,8 +123,8 @@ static void write_report(const struct options *options, struct analysis *it,
     // These formats have no place for notes.
     if (options->format == FORMAT_FOLDED || options->format == FORMAT_CALLGRIND ||
         options->format == FORMAT_CHROME)
-        for (size_t i = 0; i < it->model.notes.count; i++)
-            complain("%s", it->model.notes.rows[i]);
+        EACH (note, it->model.notes)
+            complain("%s", *note);
     struct output output;
     output_open(&output, options->output);
     (diff ? comparers : writers)[options->format](output.stream, &document);

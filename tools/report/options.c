@@ -8,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/arguments.h"
 #include "tools/common/terminal.h"
 #include "tools/report/model/metric.h"

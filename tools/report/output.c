@@ -1,12 +1,10 @@
 #include "tools/report/output.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 #include "tools/common/terminal.h"
 

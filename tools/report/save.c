@@ -1,7 +1,6 @@
 #include "tools/report/save.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,7 +8,6 @@
 #include "gmon/companion_reader.h"
 #include "gmon/companion_writer.h"
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/common/gprof_file.h"
 #include "tools/common/life.h"
 #include "tools/common/terminal.h"
@@ -25,8 +23,8 @@ void taken_add(struct taken *taken, struct mcx_profile *profile, const char *nam
 
 void taken_free(struct taken *taken)
 {
-    for (size_t i = 0; i < taken->profiles.count; i++)
-        mcx_profile_free(&taken->profiles.rows[i]);
+    EACH (profile, taken->profiles)
+        mcx_profile_free(profile);
     table_free(&taken->profiles);
     table_free(&taken->names);
 }

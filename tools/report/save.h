@@ -6,6 +6,7 @@
 
 #include "gmon/profile.h"
 #include "tools/common/table.h"
+#include "tools/report/options.h"
 
 // Profiles in memory, one for each process.
 struct taken {
@@ -27,5 +28,11 @@ void save_check(const char *name, const char *source);
 // The busiest gets `name`, and each other one adds its process id. `program` may be NULL. Ends the
 // tool on failure.
 void save_profiles(const struct taken *taken, const char *name, const char *program);
+
+// window.c makes in memory the profiles that --window, --since, --pid or --save asks for.
+bool needs_taking(const struct options *options);
+
+// Also saves them, if that was asked for. Ends the tool on failure.
+void take_profiles(struct taken *taken, const struct options *options);
 
 #endif

@@ -1,6 +1,3 @@
-#include "tools/report/watch.h"
-
-#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -36,8 +33,7 @@ static uint64_t end_of_period(const struct watcher *it)
     bool overdue =
         clock_ns(CLOCK_MONOTONIC) - it->shown_ns > (uint64_t)2 * QUIET_SECONDS * NS_PER_SECOND;
     uint64_t end = 0;
-    for (size_t i = 0; i < it->follower.processes.count; i++) {
-        const struct followed *process = &it->follower.processes.rows[i];
+    EACH (process, it->follower.processes) {
         if (!process->has_news && life_goes_on(process->life) && !process->idle && !overdue)
             return 0;
         if (process->has_news && process->latest.run.written_at_ns > end)
@@ -67,7 +63,7 @@ static void analyse_parts(struct watcher *it, const struct mcx_profile *parts, s
                           uint64_t end_ns)
 {
     struct load_request request = it->options->input;
-    struct mcx_profile *copies = xcalloc(count, sizeof *copies);
+    SCOPED struct mcx_profile *copies = xcalloc(count, sizeof *copies);
     for (size_t i = 0; i < count; i++) {
         struct mcx_run *run = &copies[i].run;
         copies[i] = parts[i];
@@ -87,7 +83,6 @@ static void analyse_parts(struct watcher *it, const struct mcx_profile *parts, s
     it->shown_pid = parts->run.pid;
     analysis_free(&it->shown);
     analyse(&it->shown, &request, it->options);
-    free(copies);
 }
 
 // Returns whether there is a new period to show.
@@ -97,7 +92,7 @@ static bool take_period(struct watcher *it)
     uint64_t end_ns = end_of_period(it);
     if (!end_ns)
         return false;
-    struct mcx_profile *parts = xcalloc(it->follower.processes.count, sizeof *parts);
+    SCOPED struct mcx_profile *parts = xcalloc(it->follower.processes.count, sizeof *parts);
     size_t count = 0;
     it->span = it->period_began_ns ? "in the last" : "so far, in";
     for (size_t i = 0; i < it->follower.processes.count; i++)
@@ -107,7 +102,6 @@ static bool take_period(struct watcher *it)
     for (size_t i = 0; i < count; i++)
         if (parts[i].run.flags & MCX_RUN_WINDOW)
             mcx_profile_free(&parts[i]);
-    free(parts);
     for (size_t i = 0; i < it->follower.processes.count; i++)
         followed_begin_period(&processes[i], end_ns);
     it->period_began_ns = end_ns;
@@ -124,8 +118,7 @@ static const char *find_status(const struct watcher *it)
     if (follower->processes.count == 0)
         return internf("Waiting for a checkpoint of %s%s%s.", follower_subject(follower),
                        follower->gmon ? " in " : "", follower->gmon ? follower->gmon : "");
-    for (size_t i = 0; i < follower->processes.count; i++) {
-        const struct followed *process = &follower->processes.rows[i];
+    EACH (process, follower->processes) {
         last = process->news_ns > last->news_ns ? process : last;
         idle &= process->idle || !life_goes_on(process->life);
     }

@@ -1,10 +1,9 @@
-#include "tools/report/window.h"
+#include "tools/report/save.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,7 +14,6 @@
 #include "tools/common/clock.h"
 #include "tools/common/family.h"
 #include "tools/common/input.h"
-#include "tools/common/progress.h"
 #include "tools/common/terminal.h"
 #include "tools/report/load/follow.h"
 
@@ -121,8 +119,8 @@ static bool wait_through(struct window *window)
     uint64_t start = clock_ns(CLOCK_MONOTONIC);
     uint64_t now = clock_ns(CLOCK_REALTIME);
     window->end_ns = now + ns_of(window->seconds);
-    for (size_t i = 0; i < follower->processes.count; i++)
-        followed_begin_period(&follower->processes.rows[i], now);
+    EACH (process, follower->processes)
+        followed_begin_period(process, now);
     // Writes come with some jitter, and one that is just early will do.
     uint64_t end = start + ns_of(window->seconds * 0.98);
     do {
@@ -134,8 +132,8 @@ static bool wait_through(struct window *window)
     bool lasted = clock_ns(CLOCK_MONOTONIC) >= end;
     await_writes(window, end);
     progress_clear();
-    for (size_t i = 0; i < window->requests.count; i++)
-        unlink(window->requests.rows[i]);
+    EACH (request, window->requests)
+        unlink(*request);
     return lasted;
 }
 
@@ -156,8 +154,7 @@ static void take_window(struct taken *taken, struct window *window)
     struct follower *follower = &window->follower;
     bool lasted = wait_through(window);
     bool idle = true;
-    for (size_t i = 0; i < follower->processes.count; i++) {
-        struct followed *process = &follower->processes.rows[i];
+    EACH (process, follower->processes) {
         idle &= process->idle || !life_goes_on(process->life);
         if (process->has_news && process->has_base)
             add_difference(taken, &process->latest, process->name, &process->base,
@@ -213,8 +210,8 @@ static void take_written(struct taken *taken, const struct options *options)
     struct family family = {0};
     // Mending gmon.out must not put a checkpoint in place of a dump.
     bool newest = !(options->save && is_mending(options->save));
-    for (size_t i = 0; i < options->input.gmons.count; i++)
-        read_whole(taken, options->input.gmons.rows[i], false);
+    EACH (gmon, options->input.gmons)
+        read_whole(taken, *gmon, false);
     if (options->input.gmons.count == 0)
         family_latest(&family, options->input.program);
     for (size_t i = 0; i < family.count; i++)
@@ -228,25 +225,24 @@ static void take_written(struct taken *taken, const struct options *options)
 static void read_earlier(struct taken *earlier, const char *name)
 {
     read_whole(earlier, name, false);
-    char *pattern = xformat("%s.[0-9]*" MCX_COMPANION_SUFFIX, earlier->names.rows[0]);
+    SCOPED char *pattern = xformat("%s.[0-9]*" MCX_COMPANION_SUFFIX, earlier->names.rows[0]);
     glob_t found = {0};
     glob(pattern, GLOB_NOESCAPE, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         read_whole(earlier, found.gl_pathv[i], false);
     globfree(&found);
-    free(pattern);
 }
 
 // A process that has no earlier profile counts whole, if it is too young to have had one.
 static void subtract_earlier(struct taken *taken, const struct taken *earlier)
 {
     struct taken later = *taken;
-    TABLE(size_t) rows = {0};
+    SCOPED_TABLE(size_t) rows = {0};
     uint64_t since_ns = 0;
     *taken = (struct taken){0};
     for (size_t i = 0; i < earlier->profiles.count; i++)
         TABLE_ENSURE(rows, KEY(earlier->profiles.rows[i].run.id >> MCX_RUN_WRITE_BITS), i);
-    size_t *matches = xcalloc(later.profiles.count, sizeof *matches);
+    SCOPED size_t *matches = xcalloc(later.profiles.count, sizeof *matches);
     for (size_t i = 0; i < later.profiles.count; i++) {
         size_t row =
             table_find(&rows.any, KEY(later.profiles.rows[i].run.id >> MCX_RUN_WRITE_BITS));
@@ -272,8 +268,6 @@ static void subtract_earlier(struct taken *taken, const struct taken *earlier)
     }
     if (taken->profiles.count == 0)
         die("the run has written nothing since %s", earlier->names.rows[0]);
-    free(matches);
-    table_free(&rows);
     taken_free(&later);
 }
 

@@ -1,6 +1,5 @@
 // Writes the format of valgrind's callgrind, for KCachegrind, callgrind_annotate and gprof2dot.
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/export/export.h"
@@ -41,9 +40,8 @@ static const struct function *put_function(struct callgrind *c, size_t index, bo
 static void put_self_costs(struct callgrind *c)
 {
     const struct report *report = c->report;
-    uint64_t *placed = xcalloc(report->functions.count, sizeof *placed);
-    for (size_t i = 0; i < report->lines.count; i++) {
-        const struct line_sum *line = &report->lines.rows[i];
+    SCOPED uint64_t *placed = xcalloc(report->functions.count, sizeof *placed);
+    EACH (line, report->lines) {
         if (put_function(c, line->function, false)->file != line->file)
             put_name(c, "fi", FILES, line->file, NULL);
         fprintf(c->out, "%" PRIu64 " %" PRIu64 "\n\n", line->line, line->own);
@@ -54,7 +52,6 @@ static void put_self_costs(struct callgrind *c)
         const struct function *function = put_function(c, sum->function, false);
         fprintf(c->out, "%" PRIu64 " %" PRIu64 "\n\n", function->line, sum->self - placed[i]);
     }
-    free(placed);
 }
 
 // Readers add up the calls into a function for its inclusive cost, so a call that is made while its
@@ -75,11 +72,10 @@ static void put_call(struct callgrind *c, const struct call_sum *call)
 static void put_roots(struct callgrind *c)
 {
     const struct report *report = c->report;
-    bool *called = xcalloc(report->functions.count, sizeof *called);
-    for (size_t i = 0; i < report->calls.count; i++)
-        called[report->rank[report->calls.rows[i].callee]] = true;
-    for (size_t i = 0; i < report->paths.count; i++) {
-        const struct path_sum *path = &report->paths.rows[i];
+    SCOPED bool *called = xcalloc(report->functions.count, sizeof *called);
+    EACH (call, report->calls)
+        called[report->rank[call->callee]] = true;
+    EACH (path, report->paths) {
         if (path->parent != NO_ROW || !called[report->rank[path->function]])
             continue;
         put_name(c, "ob", OBJECTS, report->model->program, NULL);
@@ -89,15 +85,14 @@ static void put_roots(struct callgrind *c)
         fprintf(c->out, "calls=%" PRIu64 " %" PRIu64 "\n0 %" PRIu64 "\n\n",
                 path->calls == UNCOUNTED ? 1 : path->calls, callee->line, path->total);
     }
-    free(called);
 }
 
 // The format has no mark for a cost, but readers show these lines.
 static void describe_estimates(FILE *out, const struct report *report)
 {
     size_t count = 0;
-    for (size_t i = 0; i < report->calls.count; i++)
-        count += report->calls.rows[i].estimated;
+    EACH (call, report->calls)
+        count += call->estimated;
     if (count)
         fprintf(out, "desc: Estimated: the costs of %zu of %zu arcs, marked in this file\n", count,
                 report->calls.count);
@@ -109,8 +104,8 @@ void write_callgrind(FILE *out, const struct document *document)
     const struct model *model = report->model;
     fprintf(out, "# callgrind format\nversion: 1\ncreator: mcountx-report " PACKAGE_VERSION "\n");
     fprintf(out, "cmd: %s\n", one_line(model->program));
-    for (size_t i = 0; i < model->notes.count; i++)
-        fprintf(out, "desc: Note: %s\n", one_line(model->notes.rows[i]));
+    EACH (note, model->notes)
+        fprintf(out, "desc: Note: %s\n", one_line(*note));
     describe_estimates(out, report);
     fputs("positions: line\n", out);
     fprintf(out, "events: %s%s\n", metric_name(model), model_counts_time(model) ? "_ns" : "");
@@ -118,8 +113,8 @@ void write_callgrind(FILE *out, const struct document *document)
 
     struct callgrind c = {.out = out, .report = report};
     put_self_costs(&c);
-    for (size_t i = 0; i < report->calls.count; i++)
-        put_call(&c, &report->calls.rows[i]);
+    EACH (call, report->calls)
+        put_call(&c, call);
     put_roots(&c);
     table_free(&c.names);
 }

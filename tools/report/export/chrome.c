@@ -1,5 +1,4 @@
 // Writes the slow calls and region runs as Trace Event JSON, for Perfetto and speedscope.
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 #include "tools/common/json.h"
 #include "tools/report/export/export.h"

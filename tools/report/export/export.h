@@ -4,8 +4,10 @@
 
 #include <stdio.h>
 
+#include "tools/common/json.h"
 #include "tools/report/sum/diff.h"
 #include "tools/report/sum/document.h"
+#include "tools/report/sum/report.h"
 
 void write_json(FILE *out, const struct document *document);
 void write_folded(FILE *out, const struct document *document);
@@ -14,5 +16,9 @@ void write_pprof(FILE *out, const struct document *document);
 void write_chrome(FILE *out, const struct document *document);
 void write_diff_json(FILE *out, const struct document *document);
 void write_diff_folded(FILE *out, const struct document *document);
+
+// These write the members of the JSON for OpenMP regions and MPI ranks, if the profile has any.
+void put_parallel(struct json *json, const struct report *report);
+void put_ranks(struct json *json, const struct report *report);
 
 #endif

@@ -1,6 +1,5 @@
 // Writes folded stacks, as flamegraph.pl reads them: `outer;inner cost`, one path a line.
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/alloc.h"
@@ -33,31 +32,28 @@ static void put_stack(FILE *out, const char *const stack[], size_t depth)
 void write_diff_folded(FILE *out, const struct document *document)
 {
     const struct diff *diff = document->diff;
-    const char **stack = xcalloc(diff->paths.count, sizeof *stack);
-    for (const struct place_change *it = diff->paths.rows;
-         it < diff->paths.rows + diff->paths.count; it++) {
+    SCOPED const char **stack = xcalloc(diff->paths.count, sizeof *stack);
+    EACH (it, diff->paths) {
         stack[it->depth] = frame_name(it->name, false);
         if (it->self[BEFORE] == 0 && it->self[AFTER] == 0)
             continue;
         put_stack(out, stack, it->depth);
         fprintf(out, "%" PRIu64 " %" PRIu64 "\n", it->self[BEFORE], it->self[AFTER]);
     }
-    free(stack);
 }
 
 void write_folded(FILE *out, const struct document *document)
 {
     const struct report *report = document->report;
-    const char **names = xcalloc(report->functions.count, sizeof *names);
+    SCOPED const char **names = xcalloc(report->functions.count, sizeof *names);
     for (size_t i = 0; i < report->functions.count; i++) {
         const struct function *function =
             report_function(report, report->functions.rows[i].function);
         names[i] = frame_name(function->name, function->kind == FUNCTION_INLINED);
     }
 
-    const char **stack = xcalloc(report->paths.count, sizeof *stack);
-    for (size_t i = 0; i < report->paths.count; i++) {
-        const struct path_sum *path = &report->paths.rows[i];
+    SCOPED const char **stack = xcalloc(report->paths.count, sizeof *stack);
+    EACH (path, report->paths) {
         stack[path->depth] = names[report->rank[path->function]];
         if (path->estimated && document->mark_estimates)
             stack[path->depth] = internf("~%s", stack[path->depth]);
@@ -66,6 +62,4 @@ void write_folded(FILE *out, const struct document *document)
         put_stack(out, stack, path->depth);
         fprintf(out, "%" PRIu64 "\n", path->self);
     }
-    free(stack);
-    free(names);
 }

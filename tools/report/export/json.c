@@ -3,12 +3,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/export/export.h"
-#include "tools/report/export/json_parallel.h"
 #include "tools/report/model/metric.h"
 
 enum { JSON_VERSION = 1 };
@@ -32,12 +30,11 @@ static void put_calls(struct json *json, const struct report *report, size_t cal
 
 static void put_aliases(struct json *json, const char *aliases)
 {
-    char *copy = xstrdup(aliases);
+    SCOPED char *copy = xstrdup(aliases);
     json_begin_array(json, "aliases");
     for (char *rest = copy; rest;)
         json_string(json, NULL, strsep(&rest, "\n"));
     json_end_array(json);
-    free(copy);
 }
 
 static void put_life(struct json *json, const struct life_sums *life)
@@ -316,9 +313,8 @@ static void put_timelines(struct json *json, const struct document *document)
     }
 
     JSON_ROWS (json, "region_runs", slice, document->region_runs.slices.rows,
-               document->region_runs.slices.count) {
+               document->region_runs.slices.count)
         put_slice(json, model, slice, model->regions.rows[slice->episode->subject].name);
-    }
 }
 
 static void put_sources(struct json *json, const struct listing *listing)

@@ -1,4 +1,4 @@
-#include "tools/report/export/json_parallel.h"
+#include "tools/report/export/export.h"
 
 static void put_region(struct json *json, const struct report *report,
                        const struct parallel_sum *sum)

@@ -1,5 +1,4 @@
 // Writes pprof's profile.proto, uncompressed.
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/alloc.h"
@@ -150,9 +149,8 @@ static void put_sample(struct pprof *pprof, size_t path, size_t frame, uint64_t 
 static void put_samples(struct pprof *pprof)
 {
     const struct report *report = pprof->report;
-    uint64_t *placed = xcalloc(report->paths.count, sizeof *placed);
-    for (size_t i = 0; i < report->model->spots.count; i++) {
-        const struct spot *spot = &report->model->spots.rows[i];
+    SCOPED uint64_t *placed = xcalloc(report->paths.count, sizeof *placed);
+    EACH (spot, report->model->spots) {
         size_t path = report->sum_of[spot->path];
         if (path == NO_ROW || !report->selection->paths[spot->path].covered)
             continue;
@@ -165,7 +163,6 @@ static void put_samples(struct pprof *pprof)
         if (calls > 0 || path->self > placed[i])
             put_sample(pprof, i, NO_ROW, calls, path->self - placed[i]);
     }
-    free(placed);
 }
 
 static uint64_t function_id(struct pprof *pprof, const struct location *location)
@@ -220,10 +217,10 @@ void write_pprof(FILE *out, const struct document *document)
     }
     put_locations(&pprof);
     put_number(&pprof.profile, DURATION, model->wall_ns);
-    for (size_t i = 0; i < model->notes.count; i++)
-        put_number(&pprof.profile, COMMENT, string_index(&pprof, model->notes.rows[i]));
-    for (size_t i = 0; i < pprof.strings.count; i++)
-        put_bytes(&pprof.profile, STRING, pprof.strings.rows[i], strlen(pprof.strings.rows[i]));
+    EACH (note, model->notes)
+        put_number(&pprof.profile, COMMENT, string_index(&pprof, *note));
+    EACH (string, pprof.strings)
+        put_bytes(&pprof.profile, STRING, *string, strlen(*string));
 
     fwrite(pprof.profile.bytes.rows, 1, pprof.profile.bytes.count, out);
     table_free(&pprof.profile.bytes);

@@ -1,4 +1,4 @@
-#include "tools/report/load/call_target.h"
+#include "tools/report/load/linkage.h"
 
 #include <elf.h>
 

@@ -107,7 +107,7 @@ static void look_at(struct search *search, const char *path)
 // By its real name, since /proc/PID/cwd goes with the process.
 static void search_directory(struct search *search, const char *directory)
 {
-    char *real = strcmp(directory, ".") == 0 ? xstrdup(".") : realpath(directory, NULL);
+    SCOPED char *real = strcmp(directory, ".") == 0 ? xstrdup(".") : realpath(directory, NULL);
     DIR *entries = real ? opendir(real) : NULL;
     for (const struct dirent *entry; entries && (entry = readdir(entries));)
         if (fnmatch("*" MCX_COMPANION_SUFFIX, entry->d_name, 0) == 0)
@@ -115,7 +115,6 @@ static void search_directory(struct search *search, const char *directory)
                     *real == '.' ? intern(entry->d_name) : internf("%s/%s", real, entry->d_name));
     if (entries)
         closedir(entries);
-    free(real);
 }
 
 static void look_beside(struct search *search, const char *name)
@@ -134,9 +133,8 @@ static void search_everywhere(struct search *search)
     }
     search_directory(search, ".");
     if (output) {
-        char *copy = xstrdup(output);
+        SCOPED char *copy = xstrdup(output);
         search_directory(search, dirname(copy));
-        free(copy);
     }
     if (follower->pid && follower->processes.count)
         look_beside(search, follower->processes.rows[0].name);
@@ -164,7 +162,7 @@ static bool is_better(const struct mcx_run *run, const struct mcx_run *best)
 static void choose_run(struct follower *follower, const struct mcx_run *runs,
                        struct mcx_run *chosen)
 {
-    TABLE(bool) families = {0};
+    SCOPED_TABLE(bool) families = {0};
     for (size_t i = 0; i < follower->files.count; i++) {
         if (!follower->files.rows[i].is_wanted || !is_current(follower, &runs[i]))
             continue;
@@ -173,7 +171,6 @@ static void choose_run(struct follower *follower, const struct mcx_run *runs,
             *chosen = runs[i];
     }
     follower->others = chosen->id ? families.count - 1 : 0;
-    table_free(&families);
 }
 
 // 0 if the process is out of sight.
@@ -222,8 +219,8 @@ static void read_news(struct follower *follower, const struct companion_file *fi
 static void read_members(struct follower *follower)
 {
     size_t count = follower->files.count;
-    struct mcx_run *runs = xcalloc(count + 1, sizeof *runs);
-    struct mcx_run **joined = xcalloc(count + 1, sizeof(struct mcx_run *));
+    SCOPED struct mcx_run *runs = xcalloc(count + 1, sizeof *runs);
+    SCOPED struct mcx_run **joined = xcalloc(count + 1, sizeof(struct mcx_run *));
     struct mcx_run *chosen = &runs[count];
     for (size_t i = 0; i < count; i++)
         *(joined[i] = &runs[i]) = follower->files.rows[i].run;
@@ -245,8 +242,6 @@ static void read_members(struct follower *follower)
         read_news(follower, *member);
         (*member)->is_read = true;
     }
-    free(joined);
-    free(runs);
 }
 
 static void watch_cpu(struct followed *process)
@@ -272,9 +267,9 @@ bool follower_poll(struct follower *follower)
     uint64_t now = clock_ns(CLOCK_MONOTONIC);
     // These are asked first, so that a process that has gone has also made its last write.
     bool gone = is_gone(follower->pid);
-    for (size_t i = 0; i < follower->processes.count; i++)
-        if (life_goes_on(follower->processes.rows[i].life))
-            follower->processes.rows[i].life = life_of(&follower->processes.rows[i].latest);
+    EACH (it, follower->processes)
+        if (life_goes_on(it->life))
+            it->life = life_of(&it->latest);
     if (follower->program && !follower->processes.count)
         binary_open(&search.program, follower->program, &ignored);
     search_everywhere(&search);
@@ -285,8 +280,7 @@ bool follower_poll(struct follower *follower)
         die("process %" PRIu64 " has ended, and no profile of it was found", follower->pid);
 
     bool news = false;
-    for (size_t i = 0; i < follower->processes.count; i++) {
-        struct followed *process = &follower->processes.rows[i];
+    EACH (process, follower->processes) {
         news |= process->news_ns >= now;
         if (life_goes_on(process->life))
             watch_cpu(process);
@@ -296,8 +290,8 @@ bool follower_poll(struct follower *follower)
 
 bool follower_goes_on(const struct follower *follower)
 {
-    for (size_t i = 0; i < follower->processes.count; i++)
-        if (life_goes_on(follower->processes.rows[i].life))
+    EACH (process, follower->processes)
+        if (life_goes_on(process->life))
             return true;
     return follower->processes.count == 0;
 }

@@ -1,6 +1,5 @@
 #include "tools/report/load/from_gmon.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "gmon/companion_reader.h"
@@ -8,7 +7,6 @@
 #include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/table.h"
-#include "tools/report/load/guess_paths.h"
 
 struct bin {
     size_t function;
@@ -112,7 +110,7 @@ static void add_samples(struct converter *c)
 {
     struct mcx_profile *p = c->profile;
     TABLE_SORT(c->bins, row, row->function);
-    size_t *first_bin = xcalloc(p->function_count, sizeof *first_bin);
+    SCOPED size_t *first_bin = xcalloc(p->function_count, sizeof *first_bin);
     for (size_t i = c->bins.count; i-- > 0;)
         first_bin[c->bins.rows[i].function] = i;
 
@@ -125,7 +123,6 @@ static void add_samples(struct converter *c)
                          .leaf_module = MCX_NONE, .entry_module = MCX_NONE,
                          .weight = c->bins.rows[j].cost);
     }
-    free(first_bin);
     p->sample_count = samples.count;
     p->samples = table_release(&samples.any);
     p->run.samples = c->input->gmon.ticks;
@@ -147,11 +144,10 @@ static void fill_profile(struct converter *c)
     p->arc_count = c->arcs.count;
     p->arcs = table_release(&c->arcs.any);
 
-    uint64_t *self = xcalloc(p->function_count, sizeof *self);
-    for (size_t i = 0; i < c->bins.count; i++)
-        self[c->bins.rows[i].function] += c->bins.rows[i].cost;
+    SCOPED uint64_t *self = xcalloc(p->function_count, sizeof *self);
+    EACH (bin, c->bins)
+        self[bin->function] += bin->cost;
     guess_paths(p, self);
-    free(self);
     // Our own bins may hold a whole function's time at its first address.
     if (!c->input->gmon.run_id)
         add_samples(c);
@@ -167,8 +163,8 @@ bool profile_from_gmon(struct mcx_profile *profile, const struct input *input,
     bool sound = true;
     for (size_t i = 0; sound && i < gmon->histogram_count; i++)
         sound = add_histogram(&c, &gmon->histograms[i], error);
-    for (size_t i = 0; i < gmon->arc_count; i++)
-        add_arc(&c, &gmon->arcs[i]);
+    EACH_IN (arc, gmon->arcs, gmon->arc_count)
+        add_arc(&c, arc);
     fill_profile(&c);
     table_free(&c.bins);
 

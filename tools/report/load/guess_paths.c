@@ -1,4 +1,4 @@
-#include "tools/report/load/guess_paths.h"
+#include "tools/report/load/from_gmon.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -30,8 +30,8 @@ static size_t *index_arcs(struct mcx_profile *profile, bool callers)
     TABLE_SORT(arcs, row, callers ? row->caller : row->callee, DOWN(row->calls), row->caller);
     profile->arcs = arcs.rows;
     size_t *first = xcalloc(profile->function_count + 1, sizeof *first);
-    for (size_t i = 0; i < profile->arc_count; i++) {
-        uint64_t function = callers ? profile->arcs[i].caller : profile->arcs[i].callee;
+    EACH_IN (arc, profile->arcs, profile->arc_count) {
+        uint64_t function = callers ? arc->caller : arc->callee;
         if (function != MCX_NONE)
             first[function + 1]++;
     }
@@ -43,13 +43,13 @@ static size_t *index_arcs(struct mcx_profile *profile, bool callers)
 // Breadth first, from the functions that no other calls.
 static size_t *find_ways_to_roots(struct mcx_profile *profile)
 {
-    size_t *first = index_arcs(profile, true);
+    SCOPED size_t *first = index_arcs(profile, true);
     size_t *caller = xcalloc(profile->function_count, sizeof *caller);
-    bool *waiting = xcalloc(profile->function_count, sizeof *waiting);
+    SCOPED bool *waiting = xcalloc(profile->function_count, sizeof *waiting);
     const struct mcx_arc_row *arcs = profile->arcs;
     for (size_t i = 0; i < first[profile->function_count]; i++)
         waiting[arcs[i].callee] |= arcs[i].caller != arcs[i].callee;
-    TABLE(size_t) queue = {0};
+    SCOPED_TABLE(size_t) queue = {0};
     for (size_t i = 0; i < profile->function_count; i++) {
         caller[i] = NO_ROW;
         if (!waiting[i])
@@ -64,9 +64,6 @@ static size_t *find_ways_to_roots(struct mcx_profile *profile)
             TABLE_APPEND(queue, (size_t)arcs[i].callee);
         }
     }
-    table_free(&queue);
-    free(waiting);
-    free(first);
     return caller;
 }
 

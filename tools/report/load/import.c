@@ -22,24 +22,23 @@ static const char *string(const struct import *import, uint64_t offset)
 void import_want_places(const struct import *import, enum definitions definitions)
 {
     const struct mcx_profile *p = import->profile;
-    for (size_t i = 0; i < p->function_count; i++)
-        if (definitions == DEFINE_ALL || (definitions == DEFINE_INSTRUMENTED &&
-                                          (p->functions[i].flags & MCX_FUNCTION_INSTRUMENT)))
-            places_want(&import->modules[p->functions[i].module]->places, p->functions[i].address);
-    for (size_t i = 0; i < p->parallel_count; i++) {
-        places_want(&import->modules[p->parallels[i].module]->places, p->parallels[i].address);
-        places_want(&import->modules[p->parallels[i].module]->places, p->parallels[i].call_address);
+    EACH_IN (function, p->functions, p->function_count)
+        if (definitions == DEFINE_ALL ||
+            (definitions == DEFINE_INSTRUMENTED && (function->flags & MCX_FUNCTION_INSTRUMENT)))
+            places_want(&import->modules[function->module]->places, function->address);
+    EACH_IN (parallel, p->parallels, p->parallel_count) {
+        places_want(&import->modules[parallel->module]->places, parallel->address);
+        places_want(&import->modules[parallel->module]->places, parallel->call_address);
     }
     if (!import->use_samples)
         return;
-    for (size_t i = 0; i < p->sample_count; i++) {
-        import->modules[p->samples[i].module]->sampled = true;
-        places_want(&import->modules[p->samples[i].module]->places, p->samples[i].address);
+    EACH_IN (sample, p->samples, p->sample_count) {
+        import->modules[sample->module]->sampled = true;
+        places_want(&import->modules[sample->module]->places, sample->address);
     }
-    for (size_t i = 0; i < p->arc_count; i++)
-        if (p->arcs[i].caller != MCX_NONE && p->arcs[i].address)
-            places_want(&import->modules[p->functions[p->arcs[i].caller].module]->places,
-                        p->arcs[i].address);
+    EACH_IN (arc, p->arcs, p->arc_count)
+        if (arc->caller != MCX_NONE && arc->address)
+            places_want(&import->modules[p->functions[arc->caller].module]->places, arc->address);
 }
 
 static const char *symbol_of(const struct import *import, const struct mcx_function_row *function)
@@ -61,8 +60,8 @@ static void import_symbol(struct function *function, struct module *module, uint
     if (symbol->alias_count == 0 || function->aliases)
         return;
     size_t size = strlen(symbol->name) + 2;
-    for (size_t i = 0; i < symbol->alias_count; i++)
-        size += strlen(symbol->aliases[i]) + 1;
+    EACH_IN (aliase, symbol->aliases, symbol->alias_count)
+        size += strlen(*aliase) + 1;
     char *aliases = xcalloc(size, 1);
     char *end = aliases;
     for (size_t i = 0; i <= symbol->alias_count; i++) {
@@ -116,14 +115,12 @@ static void find_call_sites(const struct import *import, struct call_sites *site
 {
     const struct mcx_profile *p = import->profile;
     // The OpenMP runtime calls a region's code on behalf of the call that starts it.
-    TABLE(uint64_t) starts = {0};
-    for (const struct mcx_parallel_row *row = p->parallels; row < p->parallels + p->parallel_count;
-         row++)
+    SCOPED_TABLE(uint64_t) starts = {0};
+    EACH_IN (row, p->parallels, p->parallel_count)
         if (row->member == 0 && row->path != MCX_NONE && row->call_address)
             TABLE_ENSURE(starts, KEY(p->paths[row->path].function, import_region_function(p, row)),
                          row->call_address);
-    for (size_t i = 0; i < p->arc_count; i++) {
-        const struct mcx_arc_row *arc = &p->arcs[i];
+    EACH_IN (arc, p->arcs, p->arc_count) {
         if (arc->caller == MCX_NONE)
             continue;
         size_t start = table_find(&starts.any, KEY(arc->caller, arc->callee));
@@ -134,7 +131,6 @@ static void find_call_sites(const struct import *import, struct call_sites *site
         sites->frames.rows[row] =
             common_frame(import->model->frames.rows, sites->frames.rows[row], frame);
     }
-    table_free(&starts);
 }
 
 static size_t call_site(const struct call_sites *sites, uint64_t caller, uint64_t callee)
@@ -219,10 +215,10 @@ static void import_threads(const struct import *import)
         thread->cost += from->overhead + from->outside;
         process->wait += from->outside_wait;
     }
-    uint64_t *selves = xcalloc(p->function_count, sizeof *selves);
+    SCOPED uint64_t *selves = xcalloc(p->function_count, sizeof *selves);
     uint64_t most = 0;
     process->total = p->run.outside;
-    for (const struct mcx_path_row *path = p->paths; path < p->paths + p->path_count; path++) {
+    EACH_IN (path, p->paths, p->path_count) {
         model->threads.rows[import->threads[path->thread]].cost += path->self;
         process->total += path->self;
         process->wait += path->wait;
@@ -232,7 +228,6 @@ static void import_threads(const struct import *import)
             process->hottest = import->functions[path->function];
         }
     }
-    free(selves);
 }
 
 // What the run has beyond its threads' shares goes to the first thread.

@@ -1,5 +1,4 @@
 // Imports what a profile knows of elapsed time: waiting, spreads and slow calls.
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/load/import.h"
@@ -11,7 +10,7 @@ static void import_path_waits(const struct import *import)
 {
     const struct mcx_profile *p = import->profile;
     struct model *model = import->model;
-    uint64_t *unnamed = xcalloc(p->path_count, sizeof *unnamed);
+    SCOPED uint64_t *unnamed = xcalloc(p->path_count, sizeof *unnamed);
     for (size_t i = 0; i < p->path_count; i++) {
         struct path *path = &model->paths.rows[import->paths[i]];
         path->wait += unnamed[i] = p->paths[i].wait;
@@ -20,8 +19,7 @@ static void import_path_waits(const struct import *import)
             model->functions.rows[path->function].wait_split = true;
     }
     // In a window, a path may have given up some of the wait that its blocking calls explain.
-    for (size_t i = 0; i < p->wait_count; i++) {
-        const struct mcx_wait_row *wait = &p->waits[i];
+    EACH_IN (wait, p->waits, p->wait_count) {
         uint64_t ns = min_of(wait->wait_ns, unnamed[wait->path]);
         if (ns == 0 || !p->strings[wait->call])
             continue;
@@ -33,7 +31,6 @@ static void import_path_waits(const struct import *import)
         model->waits.rows[row].count += wait->count;
         model->waits.rows[row].ns += ns;
     }
-    free(unnamed);
 }
 
 static const char *call_named(const struct import *import, uint64_t offset)
@@ -107,16 +104,14 @@ static void import_slow_calls(const struct import *import)
 {
     const struct mcx_profile *p = import->profile;
     struct model *model = import->model;
-    for (const struct mcx_slow_call_row *it = p->slow_calls;
-         it < p->slow_calls + p->slow_call_count; it++) {
+    EACH_IN (it, p->slow_calls, p->slow_call_count) {
         size_t path = import->paths[it->path];
         add_episode(import, &model->slow_calls,
                     (struct episode){path, 0, model->paths.rows[path].thread, it->start_ns,
                                      it->duration_ns, it->wait_ns, it->flags,
                                      call_named(import, it->call)});
     }
-    for (const struct mcx_region_run_row *it = p->region_runs;
-         it < p->region_runs + p->region_run_count; it++) {
+    EACH_IN (it, p->region_runs, p->region_run_count) {
         size_t region = import->regions[it->region];
         add_episode(import, &model->region_runs,
                     (struct episode){region, 0, model->regions.rows[region].thread, it->start_ns,

@@ -1,5 +1,4 @@
 // Turns addr2line's inline frames into a model's functions, frames and paths.
-#include <stdlib.h>
 #include <string.h>
 
 #include "gmon/text.h"
@@ -22,10 +21,8 @@ static bool is_named(const struct function *function, const char *name)
     if (!mcx_after(function->symbol, "_Z") || mcx_after(name, "_Z"))
         return false;
     size_t length = mcx_span(name, '<');
-    char *mangled = xformat("%zu%.*s", length, (int)length, name);
-    bool found = strstr(function->symbol, mangled) != NULL;
-    free(mangled);
-    return found;
+    SCOPED char *mangled = xformat("%zu%.*s", length, (int)length, name);
+    return strstr(function->symbol, mangled) != NULL;
 }
 
 // Which of the frames is the function's own. -pg hooks only real functions, but
@@ -83,11 +80,10 @@ size_t import_inlined_paths(struct model *model, size_t path, size_t frame)
     if (frame == NO_ROW || model->frames.rows[frame].depth == 0)
         return path;
     size_t depth = model->frames.rows[frame].depth;
-    size_t *functions = xcalloc(depth, sizeof *functions);
+    SCOPED size_t *functions = xcalloc(depth, sizeof *functions);
     for (size_t i = depth; i-- > 0; frame = model->frames.rows[frame].outer)
         functions[i] = model->frames.rows[frame].function;
     for (size_t i = 0; i < depth; i++)
         path = model_path(model, model->paths.rows[path].thread, path, functions[i]);
-    free(functions);
     return path;
 }

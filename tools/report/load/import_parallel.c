@@ -52,8 +52,7 @@ static size_t region_of(const struct import *import, const struct mcx_parallel_r
 void import_parallels(const struct import *import)
 {
     struct model *model = import->model;
-    for (size_t i = 0; i < import->profile->parallel_count; i++) {
-        const struct mcx_parallel_row *row = &import->profile->parallels[i];
+    EACH_IN (row, import->profile->parallels, import->profile->parallel_count) {
         size_t region = region_of(import, row);
         size_t path = row->path == MCX_NONE ? NO_ROW : import->paths[row->path];
         bool nested = row->level > 0;

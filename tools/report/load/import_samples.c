@@ -1,10 +1,9 @@
 // Spreads paths' self costs over instructions, inlined functions and unprofiled callees.
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
-#include "tools/report/load/call_target.h"
 #include "tools/report/load/import.h"
+#include "tools/report/load/linkage.h"
 
 enum { BRIEF_PERIODS = 2 };
 
@@ -32,9 +31,9 @@ static uint64_t next_part(struct division *division, uint64_t weight)
 static void start_divisions(const struct mcx_profile *p, struct division *divisions)
 {
     double weight = 0;
-    for (size_t i = 0; i < p->sample_count; i++) {
-        divisions[p->samples[i].path].all_weight += p->samples[i].weight;
-        weight += (double)p->samples[i].weight;
+    EACH_IN (sample, p->samples, p->sample_count) {
+        divisions[sample->path].all_weight += sample->weight;
+        weight += (double)sample->weight;
     }
     for (size_t i = 0; weight > 0 && i < p->path_count; i++) {
         double running = (double)p->run.cpu_ns * ((double)divisions[i].all_weight / weight);
@@ -124,8 +123,8 @@ static bool is_brief(const struct mcx_profile *p, uint64_t path)
 static void lend_samples(const struct import *import, struct division *divisions)
 {
     const struct mcx_profile *p = import->profile;
-    size_t *turn = xcalloc(p->function_count, sizeof *turn);   // a sample's index plus 1, or 0
-    size_t *next = xcalloc(p->sample_count + 1, sizeof *next); // a ring for each function
+    SCOPED size_t *turn = xcalloc(p->function_count, sizeof *turn); // a sample's index plus 1, or 0
+    SCOPED size_t *next = xcalloc(p->sample_count + 1, sizeof *next); // a ring for each function
     for (size_t i = 1; i <= p->sample_count; i++) {
         if (!is_brief(p, p->samples[i - 1].path))
             continue;
@@ -142,15 +141,13 @@ static void lend_samples(const struct import *import, struct division *divisions
         divisions[i].cost = p->paths[i].self;
         import_sample(import, &p->samples[*lender - 1], import->paths[i], divisions[i].cost);
     }
-    free(next);
-    free(turn);
 }
 
 void import_self_costs(const struct import *import)
 {
     const struct mcx_profile *p = import->profile;
     size_t count = import->use_samples ? p->sample_count : 0;
-    struct division *divisions = xcalloc(p->path_count, sizeof *divisions);
+    SCOPED struct division *divisions = xcalloc(p->path_count, sizeof *divisions);
     if (count > 0)
         start_divisions(p, divisions);
     for (size_t i = 0; i < count; i++) {
@@ -170,5 +167,4 @@ void import_self_costs(const struct import *import)
     for (size_t i = count; i < p->sample_count; i++)
         import->model->paths.rows[import->paths[p->samples[i].path]].sampled +=
             p->samples[i].weight;
-    free(divisions);
 }

@@ -2,6 +2,7 @@
 #ifndef MCX_REPORT_LINKAGE_H
 #define MCX_REPORT_LINKAGE_H
 
+#include "gmon/elf.h"
 #include "tools/common/binary.h"
 #include "tools/common/table.h"
 
@@ -27,5 +28,11 @@ bool linkage_exports(const struct linkage *linkage, const char *name);
 
 // The start of the function around `address`, from the index of unwind tables; 0 if not known.
 uint64_t function_start(const struct mcx_elf *elf, uint64_t address);
+
+// call_target.c decodes calls and PLT entries of x86-64, i386 and aarch64.
+// The slot's address for the call whose last byte is at `address`; 0 if it uses none.
+uint64_t call_target_slot(const struct mcx_elf *elf, uint64_t address);
+
+bool is_in_plt(const struct mcx_elf *elf, uint64_t address);
 
 #endif

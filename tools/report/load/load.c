@@ -9,9 +9,7 @@
 #include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
 #include "tools/common/input.h"
-#include "tools/common/progress.h"
 #include "tools/common/terminal.h"
-#include "tools/report/load/ranks.h"
 #include "tools/report/load/runs.h"
 #include "tools/report/load/sources.h"
 
@@ -112,7 +110,7 @@ static void note_wrong_program(const struct loader *loader)
 // The report is named after the program that had most CPU time.
 static void start_model(struct loader *loader)
 {
-    TABLE(double) times = {0};
+    SCOPED_TABLE(double) times = {0};
     size_t busiest = 0;
     double most = 0;
     for (size_t i = 0; i < loader->sources.list.count; i++) {
@@ -124,7 +122,6 @@ static void start_model(struct loader *loader)
             busiest = i;
         }
     }
-    table_free(&times);
     struct import import = pick_up(loader, busiest);
     model_start(loader->model, import.modules[0]->file);
     put_down(loader, &import);
@@ -132,8 +129,8 @@ static void start_model(struct loader *loader)
 
 static void look_up_places(const struct loader *loader)
 {
-    for (size_t i = 0; i < loader->modules.count; i++)
-        module_look_up(loader->modules.rows[i]);
+    EACH (module, loader->modules)
+        module_look_up(*module);
 }
 
 // Samples need their lines as they are imported. Those profiles all ask first, so that each
@@ -184,13 +181,13 @@ void load_model(struct model *model, const struct load_request *request)
     import_profiles(&loader);
 
     look_up_places(&loader);
-    for (size_t i = 0; i < loader.modules.count; i++) {
-        module_define_functions(loader.modules.rows[i]);
-        module_close(loader.modules.rows[i]);
-        free(loader.modules.rows[i]);
+    EACH (module, loader.modules) {
+        module_define_functions(*module);
+        module_close(*module);
+        free(*module);
     }
-    for (size_t i = 0; i < loader.sources.list.count; i++)
-        source_free(&loader.sources.list.rows[i]);
+    EACH (source, loader.sources.list)
+        source_free(source);
     table_free(&loader.sources.list);
     table_free(&loader.modules);
     binary_close(&loader.program);

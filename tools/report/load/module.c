@@ -1,11 +1,10 @@
 #include "tools/report/load/module.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
-#include "tools/report/load/call_target.h"
+#include "tools/report/load/linkage.h"
 
 bool module_try_open(struct module *module)
 {
@@ -90,11 +89,10 @@ void module_look_up(struct module *module)
 
 void module_define_functions(const struct module *module)
 {
-    for (size_t i = 0; i < module->functions.count; i++) {
-        struct function *function =
-            &module->model->functions.rows[module->functions.rows[i].function];
+    EACH (it, module->functions) {
+        struct function *function = &module->model->functions.rows[it->function];
         const struct source_frame *frames;
-        size_t count = places_get(&module->places, module->functions.rows[i].address, &frames);
+        size_t count = places_get(&module->places, it->address, &frames);
         if (count > 0) {
             function->file = frames[count - 1].file;
             function->line = frames[count - 1].line;

@@ -9,7 +9,7 @@
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
 #include "tools/common/filter.h"
-#include "tools/common/progress.h"
+#include "tools/common/terminal.h"
 
 // Each batch reads the debug information afresh, so they are large.
 enum { BATCH = 20000, ADDRESS_SIZE = sizeof "0x0123456789abcdef" };
@@ -59,8 +59,9 @@ static void parse_answer(struct places *places, char *answer)
 
 static bool ask(struct places *places, const char *file, const char *tool, struct mcx_error *error)
 {
-    char *question = xcalloc(BATCH + 1, ADDRESS_SIZE);
-    char *option = xformat("--exe=%s", file); // apart, a name with @ would be a file of options
+    SCOPED char *question = xcalloc(BATCH + 1, ADDRESS_SIZE);
+    SCOPED char *option =
+        xformat("--exe=%s", file); // apart, a name with @ would be a file of options
     bool answered = true;
     for (size_t done = places->asked; answered && done < places->wanted.count;) {
         progress_show("looking up lines in", file, done, places->wanted.count);
@@ -69,21 +70,18 @@ static bool ask(struct places *places, const char *file, const char *tool, struc
             end += snprintf(end, ADDRESS_SIZE + 1, "0x%" PRIx64 "\n",
                             places->wanted.rows[done++].address);
         const char *const argv[] = {tool, "-a", "-f", "-i", option, NULL};
-        char *answer = filter_run(argv, question, error);
+        SCOPED char *answer = filter_run(argv, question, error);
         answered = answer != NULL;
         parse_answer(places, answer);
-        free(answer);
     }
     progress_clear();
-    free(option);
-    free(question);
     return answered;
 }
 
 bool places_have_lines(const struct places *places)
 {
-    for (size_t i = 0; i < places->frames.count; i++)
-        if (places->frames.rows[i].line)
+    EACH (frame, places->frames)
+        if (frame->line)
             return true;
     return false;
 }

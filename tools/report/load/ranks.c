@@ -1,4 +1,4 @@
-#include "tools/report/load/ranks.h"
+#include "tools/report/load/runs.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -69,7 +69,7 @@ static void close_rank(struct rank_meter *meter)
     struct job *job = &model->job;
     struct rank *rank = &job->ranks.rows[job->ranks.count - 1];
     catch_up(meter);
-    uint64_t *totals = xcalloc(job->paths.count, sizeof *totals);
+    SCOPED uint64_t *totals = xcalloc(job->paths.count, sizeof *totals);
     struct {
         uint64_t self, total, mpi;
     } *costs = xcalloc(job->functions.count, sizeof *costs);
@@ -100,7 +100,6 @@ static void close_rank(struct rank_meter *meter)
         add_cost(meter, &job->functions.rows[i].mpi, costs[i].mpi);
     }
     free(costs);
-    free(totals);
 }
 
 void rank_meter_start(struct rank_meter *meter, struct model *model)
@@ -121,9 +120,9 @@ static void add_waits(struct rank *rank, const struct mcx_profile *p)
     uint64_t wait = p->threads[first].outside_wait;
     uint64_t excused = p->threads[first].ready_ns;
     uint64_t named = 0;
-    for (size_t i = 0; i < p->path_count; i++)
-        wait += p->paths[i].thread == first ? p->paths[i].wait : 0;
-    for (const struct mcx_wait_row *it = p->waits; it < p->waits + p->wait_count; it++)
+    EACH_IN (path, p->paths, p->path_count)
+        wait += path->thread == first ? path->wait : 0;
+    EACH_IN (it, p->waits, p->wait_count)
         if (p->paths[it->path].thread == first)
             *(awaits_work(p->strings + it->call) ? &excused : &named) += it->wait_ns;
     rank->wait += wait;

@@ -1,8 +1,6 @@
 #include "tools/report/load/runs.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "tools/common/accuracy.h"
 #include "tools/common/alloc.h"
@@ -30,26 +28,25 @@ static void keep_least(uint64_t *least, uint64_t time)
 
 static void keep_most(uint64_t *most, uint64_t time)
 {
-    *most = time > *most ? time : *most;
+    *most = max_of(*most, time);
 }
 
 static void add_columns(struct run_sums *sums, const struct mcx_profile *p)
 {
     add(sums, &sums->cost, p->run.overhead);
     add(sums, &sums->cost, p->run.outside);
-    for (size_t i = 0; i < p->path_count; i++) {
-        add(sums, &sums->cost, p->paths[i].self);
-        add(sums, &sums->path_calls, p->paths[i].calls);
+    EACH_IN (path, p->paths, p->path_count) {
+        add(sums, &sums->cost, path->self);
+        add(sums, &sums->path_calls, path->calls);
     }
-    for (size_t i = 0; i < p->arc_count; i++)
-        add(sums, &sums->arc_calls, p->arcs[i].calls);
-    for (size_t i = 0; i < p->region_count; i++) {
-        add(sums, &sums->region_count, p->regions[i].count);
-        add(sums, &sums->region_ns, p->regions[i].total_ns);
-        add(sums, &sums->region_unclosed, p->regions[i].unclosed);
+    EACH_IN (arc, p->arcs, p->arc_count)
+        add(sums, &sums->arc_calls, arc->calls);
+    EACH_IN (region, p->regions, p->region_count) {
+        add(sums, &sums->region_count, region->count);
+        add(sums, &sums->region_ns, region->total_ns);
+        add(sums, &sums->region_unclosed, region->unclosed);
     }
-    for (const struct mcx_parallel_row *row = p->parallels; row < p->parallels + p->parallel_count;
-         row++) {
+    EACH_IN (row, p->parallels, p->parallel_count) {
         add(sums, &sums->parallel_runs, row->runs);
         add(sums, &sums->parallel_ns,
             row->work_ns + row->barrier_ns + row->lock_ns + row->longest_ns);
@@ -59,14 +56,14 @@ static void add_columns(struct run_sums *sums, const struct mcx_profile *p)
 static void add_elapsed(struct run_sums *sums, const struct mcx_profile *p)
 {
     add(sums, &sums->cost_and_wait, p->run.overhead + p->run.outside);
-    for (size_t i = 0; i < p->path_count; i++)
-        add(sums, &sums->cost_and_wait, p->paths[i].self + p->paths[i].wait);
-    for (size_t i = 0; i < p->thread_count; i++)
-        add(sums, &sums->cost_and_wait, p->threads[i].outside_wait);
-    for (size_t i = 0; i < p->wait_count; i++)
-        add(sums, &sums->blocking_calls, p->waits[i].count);
-    for (size_t i = 0; i < p->spread_count; i++)
-        add(sums, &sums->timed_calls, p->spreads[i].count);
+    EACH_IN (path, p->paths, p->path_count)
+        add(sums, &sums->cost_and_wait, path->self + path->wait);
+    EACH_IN (thread, p->threads, p->thread_count)
+        add(sums, &sums->cost_and_wait, thread->outside_wait);
+    EACH_IN (it, p->waits, p->wait_count)
+        add(sums, &sums->blocking_calls, it->count);
+    EACH_IN (spread, p->spreads, p->spread_count)
+        add(sums, &sums->timed_calls, spread->count);
 }
 
 static void add_corrections(struct corrections *corrections, struct run_sums *sums,
@@ -83,10 +80,10 @@ static void add_corrections(struct corrections *corrections, struct run_sums *su
 static void note_circumstances(struct model *model, struct run_sums *sums,
                                const struct mcx_profile *p)
 {
-    for (size_t i = 0; i < p->loss_count; i++) {
-        if (mcx_loss_text(p->losses[i].kind))
-            add(sums, &sums->losses[p->losses[i].kind], p->losses[i].amount);
-        else if (p->losses[i].amount)
+    EACH_IN (loss, p->losses, p->loss_count) {
+        if (mcx_loss_text(loss->kind))
+            add(sums, &sums->losses[loss->kind], loss->amount);
+        else if (loss->amount)
             model_note(model, "Data was lost, of a kind that only a later release can name.");
     }
     if (p->run.signal)
@@ -135,9 +132,9 @@ static bool is_mostly_idle(const struct mcx_run *run)
 static struct span *find_spans(struct model *model, const struct sources *sources)
 {
     struct span *spans = xcalloc(model->runs, sizeof *spans);
-    for (size_t i = 0; i < sources->list.count; i++) {
-        const struct mcx_run *run = &sources->list.rows[i].run;
-        struct span *span = &spans[sources->list.rows[i].number];
+    EACH (it, sources->list) {
+        const struct mcx_run *run = &it->run;
+        struct span *span = &spans[it->number];
         keep_least(&span->first_ns, run->started_at_ns);
         keep_least(&span->epoch_ns, mcx_run_origin(run));
         keep_most(&span->last_ns, run->written_at_ns);
@@ -145,7 +142,7 @@ static struct span *find_spans(struct model *model, const struct sources *source
         keep_most(&span->busiest_ns, is_mostly_idle(run) ? 0 : run->cpu_ns);
         span->processes++;
     }
-    for (struct span *span = spans; span < spans + model->runs; span++) {
+    EACH_IN (span, spans, model->runs) {
         if (span->processes > 1 && span->first_ns && span->last_ns > span->first_ns)
             keep_most(&span->longest_ns, span->last_ns - span->first_ns);
         model->wall_ns += span->longest_ns;
@@ -155,12 +152,11 @@ static struct span *find_spans(struct model *model, const struct sources *source
 
 void add_processes(struct model *model, const struct sources *sources)
 {
-    struct span *spans = find_spans(model, sources);
+    SCOPED struct span *spans = find_spans(model, sources);
     size_t with_waits = 0;
     size_t with_slow_calls = 0;
     model->metric = (enum mcx_metric)sources->list.rows->run.metric;
-    for (const struct source *it = sources->list.rows;
-         it < sources->list.rows + sources->list.count; it++) {
+    EACH (it, sources->list) {
         const struct mcx_run *run = &it->run;
         const struct span *span = &spans[it->number];
         if (run->metric != model->metric)
@@ -176,7 +172,6 @@ void add_processes(struct model *model, const struct sources *sources)
                      .helper = !run->rank && is_mostly_idle(run) &&
                                run->cpu_ns < span->busiest_ns / HELPER_ONE_IN);
     }
-    free(spans);
     // Figures from only some of the profiles would mislead.
     model->has_waits = with_waits == sources->list.count;
     model->has_slow_calls = with_slow_calls == sources->list.count;
@@ -213,11 +208,11 @@ static void note_coverage(struct model *model)
 {
     double all = 0;
     double placed = 0;
-    for (size_t i = 0; i < model->paths.count; i++)
-        if (model->functions.rows[model->paths.rows[i].function].kind != FUNCTION_RUNTIME)
-            all += (double)model->paths.rows[i].self;
-    for (size_t i = 0; i < model->spots.count; i++)
-        placed += (double)model->spots.rows[i].cost;
+    EACH (path, model->paths)
+        if (model->functions.rows[path->function].kind != FUNCTION_RUNTIME)
+            all += (double)path->self;
+    EACH (spot, model->spots)
+        placed += (double)spot->cost;
     if (100 * placed < ENOUGH_PERCENT * all)
         model_note(model, "Lines, inlined and library functions cover only %.0f%% of the cost: %s.",
                    100 * placed / all,
@@ -234,8 +229,8 @@ static void note_correction(struct model *model, uint64_t ns, uint64_t total_ns,
 static size_t note_patched(struct model *model)
 {
     size_t count = 0;
-    for (size_t i = 0; i < model->functions.count; i++)
-        count += is_patched(&model->functions.rows[i]);
+    EACH (function, model->functions)
+        count += is_patched(function);
     if (count)
         model_note(model,
                    "Light mode stopped counting %zu patched function%s: counts of calls to %s are "

@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "gmon/companion_reader.h"
@@ -77,8 +76,8 @@ bool is_requested(const struct load_request *request, const struct mcx_profile *
     char rank[32];
     snprintf(pid, sizeof pid, "%" PRIu64, p->run.pid);
     snprintf(rank, sizeof rank, "rank %" PRIu64, p->run.rank - 1);
-    for (size_t i = 0; i < request->processes.count; i++) {
-        const char *pattern = request->processes.rows[i];
+    EACH (it, request->processes) {
+        const char *pattern = *it;
         if (strcmp(pattern, pid) == 0 || matches(pattern, title_of(p)) ||
             matches(pattern, file_base_name(p->strings + p->modules->file)) ||
             (p->run.rank && matches(pattern, rank)))
@@ -151,16 +150,15 @@ static void read_source(const struct finder *finder, const char *file, bool alon
 static void read_named(const struct finder *finder)
 {
     const struct load_request *request = finder->request;
-    TABLE(bool) seen = {0};
-    for (size_t i = 0; i < request->gmons.count; i++) {
-        const char *file = intern(without_companion_suffix(request->gmons.rows[i]));
+    SCOPED_TABLE(bool) seen = {0};
+    EACH (gmon, request->gmons) {
+        const char *file = intern(without_companion_suffix(*gmon));
         size_t known = seen.count;
         if (request->gmons.count > 1 && fnmatch("*" MCX_TEMPORARY_SUFFIX, file, 0) == 0)
             model_note(finder->model, "%s is left out: its writer had not finished it.", file);
         else if (TABLE_ENSURE(seen, KEY((uintptr_t)file), true) == known)
             read_source(finder, file, request->gmons.count == 1);
     }
-    table_free(&seen);
     if (finder->sources->list.count == 0)
         die("none of those profiles was finished");
 }
@@ -174,7 +172,7 @@ static void note_relatives(const struct finder *finder)
     size_t others = 0;
     double cpu_ns = 0;
     const char *example = NULL;
-    for (const struct member *it = family.members; it < family.members + family.count; it++) {
+    EACH_IN (it, family.members, family.count) {
         if (mcx_is_write_of(&first->run, it->run.id) ||
             table_find(&finder->sources->list.any, key_of(&it->run)) != NO_ROW)
             continue;
@@ -217,14 +215,13 @@ static void read_sources(const struct finder *finder)
 // Ranks that an earlier release wrote do not name their job, so they are taken for one.
 static void number_runs(const struct finder *finder)
 {
-    TABLE(bool) runs = {0};
+    SCOPED_TABLE(bool) runs = {0};
     for (size_t i = 0; i < finder->sources->list.count; i++) {
         struct source *it = &finder->sources->list.rows[i];
         struct key key = KEY(it->run.family, it->run.family || it->run.rank ? 0 : i + 1, 0);
         it->number = TABLE_ENSURE(runs, finder->request->one_run ? KEY(0) : key, true);
     }
     finder->model->runs = runs.count;
-    table_free(&runs);
 }
 
 // Drops those that have no file any more. Returns how many there were.
@@ -232,7 +229,7 @@ static size_t sweep(struct sources *sources)
 {
     size_t all = sources->list.count;
     sources->list.count = 0;
-    for (struct source *it = sources->list.rows; it < sources->list.rows + all; it++) {
+    EACH_IN (it, sources->list.rows, all) {
         if (it->file)
             sources->list.rows[sources->list.count++] = *it;
         else
@@ -263,7 +260,7 @@ static void check_jobs(const struct finder *finder)
 {
     struct source *first = finder->sources->list.rows;
     struct source *end = first + finder->sources->list.count;
-    struct job_files *jobs = xcalloc(finder->model->runs, sizeof *jobs);
+    SCOPED struct job_files *jobs = xcalloc(finder->model->runs, sizeof *jobs);
     struct source latest = {0};
     size_t files = 0;
     for (const struct source *it = first; it < end; it++) {
@@ -288,7 +285,6 @@ static void check_jobs(const struct finder *finder)
         model_note(finder->model, "There is no profile of rank%s %s%s.",
                    job->missing == 1 ? "" : "s", job->names,
                    job->missing > MOST_RANKS_NAMED ? " and more" : "");
-    free(jobs);
 }
 
 // Keeps the profiles that are most like the named program, and that match --process.
@@ -320,9 +316,8 @@ static void select_sources(const struct finder *finder)
 // Within one run a program may be built again, as a compiler's tests do.
 static void refuse_rebuilds(const struct sources *sources)
 {
-    TABLE(const struct source *) firsts = {0};
-    for (const struct source *it = sources->list.rows;
-         it < sources->list.rows + sources->list.count; it++) {
+    SCOPED_TABLE(const struct source *) firsts = {0};
+    EACH (it, sources->list) {
         size_t row = TABLE_ENSURE(firsts, KEY((uintptr_t)it->program), it);
         const struct source *first = firsts.rows[row];
         if (first->build_id != it->build_id && first->number != it->number)
@@ -330,7 +325,6 @@ static void refuse_rebuilds(const struct sources *sources)
                 "--diff)",
                 first->file, it->file, it->program);
     }
-    table_free(&firsts);
 }
 
 struct sources sources_find(struct model *model, const struct load_request *request,

@@ -74,8 +74,7 @@ static void classify(struct survey *it)
         (between_jobs ? it->resting : it->unclear)[i] = off_cpu(model, path);
         it->lifetimes[path->thread] += path->self + path->wait;
     }
-    for (size_t i = 0; i < model->waits.count; i++) {
-        const struct path_wait *wait = &model->waits.rows[i];
+    EACH (wait, model->waits) {
         if (awaits_work(wait->call))
             it->resting[wait->path] += wait->ns;
         if (awaits_work(wait->call) || !may_await_work(model, wait))
@@ -97,7 +96,7 @@ static bool is_idle_stay(const struct survey *it, const struct stay *stay)
 static void find_pools(struct survey *it)
 {
     const struct model *model = it->model;
-    TABLE(struct stay) stays = {0};
+    SCOPED_TABLE(struct stay) stays = {0};
     for (size_t i = 0; i < model->paths.count; i++) {
         const struct path *path = &model->paths.rows[i];
         if (it->resting[i] + it->unclear[i] == 0)
@@ -107,8 +106,7 @@ static void find_pools(struct survey *it)
         stays.rows[row].resting += it->resting[i];
         stays.rows[row].unclear += it->unclear[i];
     }
-    for (size_t i = 0; i < stays.count; i++) {
-        const struct stay *stay = &stays.rows[i];
+    EACH (stay, stays) {
         if (!is_idle_stay(it, stay))
             continue;
         size_t process = model->threads.rows[stay->thread].process;
@@ -116,7 +114,6 @@ static void find_pools(struct survey *it)
         it->pools.rows[row].threads++;
         it->pools.rows[row].time += stay->resting + stay->unclear;
     }
-    table_free(&stays);
 }
 
 // The wall clock cannot tell a waiting pool from a busy one. So the process's CPU time must be too
@@ -124,17 +121,15 @@ static void find_pools(struct survey *it)
 static void doubt_pools(struct survey *it)
 {
     const struct model *model = it->model;
-    uint64_t *times = xcalloc(model->processes.count, sizeof *times);
+    SCOPED uint64_t *times = xcalloc(model->processes.count, sizeof *times);
     for (size_t i = 0; i < model->threads.count; i++)
         times[model->threads.rows[i].process] += it->lifetimes[i];
-    for (size_t i = 0; i < it->pools.count; i++) {
-        struct pool *pool = &it->pools.rows[i];
+    EACH (pool, it->pools) {
         uint64_t cpu_ns = model->processes.rows[pool->process].cpu_ns;
         cpu_ns -= cpu_ns / 10;
         if (cpu_ns > pool->time / 2 || cpu_ns > times[pool->process] - pool->time)
             pool->threads = 0;
     }
-    free(times);
 }
 
 static bool is_in_pool(const struct survey *it, const struct path *path)
@@ -165,10 +160,8 @@ void find_idle(struct model *model)
             path->idle = model->metric == MCX_METRIC_WALL ? path->self : path->wait;
         model->threads.rows[path->thread].idle += path->idle;
     }
-    for (size_t i = 0; i < model->waits.count; i++) {
-        struct path_wait *wait = &model->waits.rows[i];
+    EACH (wait, model->waits)
         wait->idle = model->paths.rows[wait->path].idle > 0 && may_await_work(model, wait);
-    }
     free(it.resting);
     free(it.unclear);
     free(it.lifetimes);

@@ -42,8 +42,7 @@ const char *metric_name(const struct model *model)
 static uint64_t recost_paths(struct model *model)
 {
     uint64_t idle = 0;
-    for (size_t i = 0; i < model->paths.count; i++) {
-        struct path *path = &model->paths.rows[i];
+    EACH (path, model->paths) {
         if (model->shown == SHOW_WAIT)
             path->self = path->split = 0;
         path->self += path->wait;
@@ -73,8 +72,8 @@ void show_metric(struct model *model, enum shown_metric metric)
 
     uint64_t idle = recost_paths(model);
     size_t threads = 0;
-    for (size_t i = 0; i < model->threads.count; i++)
-        threads += model->threads.rows[i].idle > 0;
+    EACH (thread, model->threads)
+        threads += thread->idle > 0;
     if (idle > 0)
         model_note(model,
                    "%.3f s in which %zu pool threads or helpers waited for work is set apart "

@@ -1,7 +1,5 @@
 #include "tools/report/model/model.h"
 
-#include "tools/common/alloc.h"
-
 static size_t runtime_function(struct model *model, const char *symbol)
 {
     return model_function(model, FUNCTION_RUNTIME, model->program, intern(symbol), 0);

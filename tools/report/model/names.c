@@ -7,7 +7,6 @@
 #include "gmon/text.h"
 #include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
-#include "tools/common/short_name.h"
 #include "tools/common/terminal.h"
 
 #define FORTRAN_MODULE_MARK "_MOD_"
@@ -71,7 +70,7 @@ static const char *with_suffix(const struct function *function, char *name)
 // Without their clone suffixes, which some demanglers refuse.
 static char **demangle_functions(struct model *model)
 {
-    const char **raw = xcalloc(model->functions.count, sizeof *raw);
+    SCOPED const char **raw = xcalloc(model->functions.count, sizeof *raw);
     for (size_t i = 0; i < model->functions.count; i++) {
         const char *symbol = model->functions.rows[i].symbol;
         raw[i] = intern_and_free(xstrndup(symbol, (size_t)(clone_suffix(symbol) - symbol)));
@@ -80,7 +79,6 @@ static char **demangle_functions(struct model *model)
     if (!demangle_all(raw, demangled, model->functions.count))
         model_note(model,
                    "Names are left mangled, as c++filt could not be run (install binutils).");
-    free(raw);
     return demangled;
 }
 
@@ -88,7 +86,7 @@ static char **demangle_functions(struct model *model)
 // name become one function. It has no one demangled name, and nothing refers to the others.
 static void merge_inlined_namesakes(struct model *model, char *demangled[])
 {
-    TABLE(size_t) firsts = {0};
+    SCOPED_TABLE(size_t) firsts = {0};
     struct function *functions = model->functions.rows;
 
     for (size_t i = 0; i < model->functions.count; i++) {
@@ -106,11 +104,10 @@ static void merge_inlined_namesakes(struct model *model, char *demangled[])
         demangled[it->shown_as] = NULL;
         it->name = it->symbol;
     }
-    for (size_t i = 0; i < model->paths.count; i++)
-        model->paths.rows[i].function = functions[model->paths.rows[i].function].shown_as;
-    for (size_t i = 0; i < model->frames.count; i++)
-        model->frames.rows[i].function = functions[model->frames.rows[i].function].shown_as;
-    table_free(&firsts);
+    EACH (path, model->paths)
+        path->function = functions[path->function].shown_as;
+    EACH (frame, model->frames)
+        frame->function = functions[frame->function].shown_as;
 }
 
 static struct key name_key(const struct function *function)
@@ -122,9 +119,9 @@ static struct key name_key(const struct function *function)
 // Gives more detail to each set of namesakes that it would tell apart.
 static void add_detail(struct model *model, char *const demangled[], enum name_detail detail)
 {
-    TABLE(struct namesakes) sets = {0};
+    SCOPED_TABLE(struct namesakes) sets = {0};
     struct function *functions = model->functions.rows;
-    const char **longer = xcalloc(model->functions.count, sizeof *longer);
+    SCOPED const char **longer = xcalloc(model->functions.count, sizeof *longer);
     for (size_t i = 0; i < model->functions.count; i++) {
         longer[i] = demangled[i]
                         ? with_suffix(&functions[i], spell(&functions[i], demangled[i], detail))
@@ -135,8 +132,6 @@ static void add_detail(struct model *model, char *const demangled[], enum name_d
     for (size_t i = 0; i < model->functions.count; i++)
         if (sets.rows[table_find(&sets.any, name_key(&functions[i]))].differ)
             functions[i].name = longer[i];
-    free(longer);
-    table_free(&sets);
 }
 
 // What is left tells them apart in a template's long arguments. Returns whether any did.
@@ -146,9 +141,9 @@ static bool add_difference(struct model *model, char *const demangled[])
         const char *first;
         size_t shared; // SIZE_MAX while all are the same
     };
-    TABLE(struct likeness) sets = {0};
+    SCOPED_TABLE(struct likeness) sets = {0};
     struct function *functions = model->functions.rows;
-    size_t *rows = xcalloc(model->functions.count, sizeof *rows);
+    SCOPED size_t *rows = xcalloc(model->functions.count, sizeof *rows);
     for (size_t i = 0; i < model->functions.count; i++) {
         const char *name = demangled[i] ? demangled[i] : "";
         rows[i] = TABLE_ENSURE(sets, name_key(&functions[i]), name, SIZE_MAX);
@@ -163,22 +158,18 @@ static bool add_difference(struct model *model, char *const demangled[])
     for (size_t i = 0; i < model->functions.count; i++) {
         if (!demangled[i] || sets.rows[rows[i]].shared == SIZE_MAX)
             continue;
-        char *part = telling_part(demangled[i], sets.rows[rows[i]].shared);
+        SCOPED char *part = telling_part(demangled[i], sets.rows[rows[i]].shared);
         if (*part)
             functions[i].name = internf("%s [%s]", functions[i].name, part);
         any |= *part != '\0';
-        free(part);
     }
-    free(rows);
-    table_free(&sets);
     return any;
 }
 
 // Some compilers give OpenMP's regions no name of their holder's. It is their first caller.
 static void name_regions(struct model *model)
 {
-    for (size_t i = 0; i < model->paths.count; i++) {
-        const struct path *path = &model->paths.rows[i];
+    EACH (path, model->paths) {
         struct function *region = &model->functions.rows[path->function];
         if (path->parent == NO_ROW || !mcx_after(region->name, ".omp"))
             continue;
@@ -201,8 +192,7 @@ static void add_units(struct model *model)
         ".omp",          "OUTLINED_FUNCTION_",
         "MAIN__",        "$_",
         "{lambda",       NULL};
-    for (size_t i = 0; i < model->functions.count; i++) {
-        struct function *function = &model->functions.rows[i];
+    EACH (function, model->functions) {
         const char *const *prefix = prefixes;
         while (*prefix && !mcx_after(function->name, *prefix))
             prefix++;
@@ -214,15 +204,14 @@ static void add_units(struct model *model)
 
 static void note_aliases(struct model *model)
 {
-    uint64_t *costs = xcalloc(model->functions.count, sizeof *costs);
-    for (size_t i = 0; i < model->paths.count; i++)
-        costs[model->paths.rows[i].function] += model->paths.rows[i].self;
+    SCOPED uint64_t *costs = xcalloc(model->functions.count, sizeof *costs);
+    EACH (path, model->paths)
+        costs[path->function] += path->self;
     size_t count = 0;
     size_t worst = NO_ROW;
     for (size_t i = 0; i < model->functions.count; i++)
         if (model->functions.rows[i].aliases && (count++ == 0 || costs[i] > costs[worst]))
             worst = i;
-    free(costs);
     if (count == 0)
         return;
     const struct function *function = &model->functions.rows[worst];
@@ -235,19 +224,17 @@ static void note_aliases(struct model *model)
 
 static void number_namesakes(struct model *model)
 {
-    TABLE(size_t) seen = {0};
-    for (size_t i = 0; i < model->functions.count; i++) {
-        struct function *function = &model->functions.rows[i];
+    SCOPED_TABLE(size_t) seen = {0};
+    EACH (function, model->functions) {
         size_t row = TABLE_ENSURE(seen, name_key(function), 0);
         if (++seen.rows[row] > 1)
             function->name = internf("%s#%zu", function->name, seen.rows[row]);
     }
-    table_free(&seen);
 }
 
 void name_functions(struct model *model, enum name_style style)
 {
-    char **demangled = demangle_functions(model);
+    SCOPED char **demangled = demangle_functions(model);
     for (size_t i = 0; i < model->functions.count; i++) {
         struct function *function = &model->functions.rows[i];
         const char *brief = with_suffix(function, spell(function, demangled[i], NAME_BRIEF));
@@ -272,5 +259,4 @@ void name_functions(struct model *model, enum name_style style)
     note_aliases(model);
     for (size_t i = 0; i < model->functions.count; i++)
         free(demangled[i]);
-    free(demangled);
 }

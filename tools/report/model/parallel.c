@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 #include "tools/report/model/model.h"
 
@@ -23,9 +22,8 @@ static const char *place_of(const struct parallel_region *region)
 void name_parallel_regions(struct model *model, bool rename)
 {
     struct function *functions = model->functions.rows;
-    TABLE(size_t) seen = {0}; // one macro may hold several regions
-    for (size_t i = 0; i < model->parallel_regions.count; i++) {
-        struct parallel_region *region = &model->parallel_regions.rows[i];
+    SCOPED_TABLE(size_t) seen = {0}; // one macro may hold several regions
+    EACH (region, model->parallel_regions) {
         const struct function *holder =
             &functions[region->holder == NO_ROW ? model->outside_function : region->holder];
         region->name = internf("%s (parallel at %s)", holder->name, place_of(region));
@@ -35,5 +33,4 @@ void name_parallel_regions(struct model *model, bool rename)
         if (rename && region->function != NO_ROW)
             functions[region->function].name = region->name;
     }
-    table_free(&seen);
 }

@@ -1,6 +1,4 @@
-#include "tools/report/page/columns.h"
-
-#include <stdlib.h>
+#include "tools/report/page/html.h"
 
 #include "tools/common/alloc.h"
 #include "tools/common/json.h"
@@ -38,8 +36,8 @@ static void put_table(struct writer *it, const char *key, const char *const *col
     json_begin_object(&it->json, key);
     for (size_t column = 0; columns[column]; column++) {
         json_begin_array(&it->json, columns[column]);
-        for (size_t i = 0; i < it->rows.count; i++) {
-            uint64_t cell = it->rows.rows[i].cells[column];
+        EACH (row, it->rows) {
+            uint64_t cell = row->cells[column];
             if (cell == ABSENT)
                 json_int(&it->json, NULL, -1);
             else
@@ -60,14 +58,12 @@ static uint64_t marks_cell(struct marks marks)
 static void put_functions(struct writer *it)
 {
     const struct report *report = it->report;
-    for (size_t i = 0; i < report->functions.count; i++) {
-        const struct function_sum *sum = &report->functions.rows[i];
+    EACH (sum, report->functions)
         TABLE_APPEND(it->rows, {string_cell(it, report_function(report, sum->function)->stem),
                                 string_cell(it, sum->file), sum->line,
                                 marks_cell(function_marks(report, sum, SHOW_CPU)),
                                 marks_cell(function_marks(report, sum, SHOW_WAIT)),
                                 marks_cell(function_marks(report, sum, SHOW_WALL))});
-    }
     put_table(it, "functions", NAMES("stem", "file", "line", "cpu", "wait", "wall"));
     for (size_t i = 0; i < report->model->functions.count; i++) {
         const struct function *function = report_function(report, i);
@@ -82,23 +78,19 @@ static void put_functions(struct writer *it)
 static void put_paths(struct writer *it)
 {
     const struct report *report = it->report;
-    for (size_t i = 0; i < report->paths.count; i++) {
-        const struct path_sum *path = &report->paths.rows[i];
+    EACH (path, report->paths)
         TABLE_APPEND(it->rows, {index_cell(path->parent), report->rank[path->function],
                                 marks_cell(path_marks(report, path))});
-    }
     put_table(it, "paths", NAMES("parent", "func", "marks"));
 }
 
 static void put_arcs(struct writer *it)
 {
     const struct report *report = it->report;
-    for (size_t i = 0; i < report->calls.count; i++) {
-        const struct call_sum *arc = &report->calls.rows[i];
+    EACH (arc, report->calls)
         if (arc->calls != UNCOUNTED)
             TABLE_APPEND(it->rows,
                          {report->rank[arc->caller], report->rank[arc->callee], arc->calls});
-    }
     put_table(it, "arcs", NAMES("caller", "callee", "calls"));
 }
 
@@ -165,7 +157,7 @@ static void add_rank_shares(struct writer *it, size_t group)
 {
     const struct report *report = it->report;
     const struct job *job = &report->model->job;
-    uint64_t *selves = xcalloc(job->paths.count, sizeof *selves);
+    SCOPED uint64_t *selves = xcalloc(job->paths.count, sizeof *selves);
     for (size_t i = 0; i < job->paths.count; i++) {
         const struct job_path *path = &job->paths.rows[i];
         selves[i] = path->total.groups[group];
@@ -181,7 +173,6 @@ static void add_rank_shares(struct writer *it, size_t group)
         TABLE_APPEND(it->rows, {sum, group, *self});
         *self = 0; // other threads may have the same path
     }
-    free(selves);
 }
 
 static void put_rank_shares(struct writer *it)
@@ -220,8 +211,7 @@ static void put_lines(struct writer *it)
 {
     const struct model *model = it->report->model;
     const struct frame *frames = model->frames.rows;
-    for (size_t i = 0; i < model->spots.count; i++) {
-        const struct spot *spot = &model->spots.rows[i];
+    EACH (spot, model->spots) {
         if (!it->report->selection->paths[spot->path].covered)
             continue;
         size_t inner = visible_frame(it->report->selection, model, spot->frame);
@@ -254,7 +244,7 @@ static void put_waits(struct writer *it)
 static void put_regions(struct writer *it)
 {
     const struct model *model = it->report->model;
-    size_t *row_of = xcalloc(model->regions.count, sizeof *row_of);
+    SCOPED size_t *row_of = xcalloc(model->regions.count, sizeof *row_of);
     for (size_t i = 0; i < model->regions.count; i++) {
         const struct region *region = &model->regions.rows[i];
         const struct region_times *times = &region->times;
@@ -264,7 +254,6 @@ static void put_regions(struct writer *it)
                            region->thread + 1, string_cell(it, region->name), times->count,
                            times->total_ns, times->min_ns, times->max_ns, times->unclosed});
     }
-    free(row_of);
     put_table(it, "regions",
               NAMES("parent", "thread", "name", "count", "total", "min", "max", "unclosed"));
 }

@@ -1,4 +1,4 @@
-#include "tools/report/page/excerpts.h"
+#include "tools/report/page/html.h"
 
 // Lines and functions beyond these numbers get only the lines that may hold a signature.
 enum { HOT_LINES = 1000, HOT_FUNCTIONS = 2000 };

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "tools/report/export/export.h"
-#include "tools/report/page/columns.h"
 
 // The build turns the files into lists of bytes.
 static const char page[] = {

@@ -52,8 +52,8 @@ static const char *file_text(const struct adviser *adviser, const struct functio
     const char *text = file_base_name(function->file);
     if (!is_header(text) || strchr(text, ','))
         return NULL;
-    for (size_t i = 0; i < adviser->kept.count; i++)
-        if (adviser->kept.rows[i]->file && strstr(adviser->kept.rows[i]->file, text))
+    EACH (kept, adviser->kept)
+        if ((*kept)->file && strstr((*kept)->file, text))
             return NULL;
     return intern(text);
 }
@@ -67,8 +67,8 @@ static const char *function_text(const struct adviser *adviser, const struct fun
     size_t length = strlen(name);
     length -= length > 1 && name[length - 1] == '_';
     const char *text = internf("%.*s", (int)length, name);
-    for (size_t i = 0; i < adviser->kept.count; i++)
-        if (strstr(adviser->kept.rows[i]->stem, text))
+    EACH (kept, adviser->kept)
+        if (strstr((*kept)->stem, text))
             return NULL;
     return *text && !strchr(text, ',') ? text : NULL;
 }
@@ -95,8 +95,7 @@ void advice_make(struct advice *advice, const struct report *report)
 {
     struct adviser adviser = {.report = report};
     *advice = (struct advice){0};
-    for (size_t i = 0; i < report->functions.count; i++) {
-        const struct function_sum *sum = &report->functions.rows[i];
+    EACH (sum, report->functions) {
         if (!is_instrumented(report, sum))
             continue;
         advice->all_calls += sum->calls;
@@ -104,13 +103,12 @@ void advice_make(struct advice *advice, const struct report *report)
         if (!is_tiny(report, sum) && sum->total >= report->total / KEPT_ONE_IN)
             TABLE_APPEND(adviser.kept, report_function(report, sum->function));
     }
-    for (size_t i = 0; i < report->functions.count; i++)
-        if (is_instrumented(report, &report->functions.rows[i]))
-            consider(&adviser, &report->functions.rows[i]);
+    EACH (each, report->functions)
+        if (is_instrumented(report, each))
+            consider(&adviser, each);
 
     TABLE_SORT(adviser.candidates, row, DOWN(row->calls));
-    for (size_t i = 0; i < adviser.candidates.count; i++) {
-        const struct exclusion *it = &adviser.candidates.rows[i];
+    EACH (it, adviser.candidates) {
         if (!it->patched &&
             (it->calls < MIN_CALLS || it->calls < advice->all_calls / MIN_CALLS_ONE_IN))
             continue;
@@ -124,9 +122,9 @@ void advice_make(struct advice *advice, const struct report *report)
 const char *advice_option(const struct advice *advice, enum remedy remedy)
 {
     const char *option = NULL;
-    for (size_t i = 0; i < advice->exclusions.count; i++) {
-        const char *text = advice->exclusions.rows[i].text;
-        if (advice->exclusions.rows[i].remedy != remedy)
+    EACH (exclusion, advice->exclusions) {
+        const char *text = exclusion->text;
+        if (exclusion->remedy != remedy)
             continue;
         option =
             intern_and_free(option ? xformat("%s,%s", option, text)

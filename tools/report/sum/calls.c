@@ -2,7 +2,6 @@
 //
 // Costs come from the paths. Counts come from the arcs, which are exact, unless the filter left
 // out some of the callee's paths: then they too come from the paths.
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
@@ -11,7 +10,7 @@
 static bool *outermost_paths(const struct report *report, const size_t *group_of, size_t groups)
 {
     bool *outermost = xcalloc(report->paths.count, sizeof *outermost);
-    size_t *open = xcalloc(groups, sizeof *open);
+    SCOPED size_t *open = xcalloc(groups, sizeof *open);
     size_t previous = NO_ROW;
     for (size_t i = 0; i < report->paths.count; i++) {
         for (; previous != report->paths.rows[i].parent;
@@ -20,7 +19,6 @@ static bool *outermost_paths(const struct report *report, const size_t *group_of
         outermost[i] = open[group_of[i]]++ == 0;
         previous = i;
     }
-    free(open);
     return outermost;
 }
 
@@ -43,10 +41,10 @@ static size_t function_row(struct report *report, size_t function)
 
 static void add_function_costs(struct report *report)
 {
-    size_t *row_of = xcalloc(report->paths.count, sizeof *row_of);
+    SCOPED size_t *row_of = xcalloc(report->paths.count, sizeof *row_of);
     for (size_t i = 0; i < report->paths.count; i++)
         row_of[i] = function_row(report, report->paths.rows[i].function);
-    bool *outermost = outermost_paths(report, row_of, report->functions.count);
+    SCOPED bool *outermost = outermost_paths(report, row_of, report->functions.count);
     for (size_t i = 0; i < report->paths.count; i++) {
         const struct path_sum *path = &report->paths.rows[i];
         struct function_sum *sum = &report->functions.rows[row_of[i]];
@@ -58,8 +56,6 @@ static void add_function_costs(struct report *report)
         if (!arcs_apply(report, path->function))
             add_calls(&sum->calls, path->calls);
     }
-    free(outermost);
-    free(row_of);
 }
 
 // A function that was only counted may be on no path. Only a report of everything lists it.
@@ -109,8 +105,7 @@ void sum_functions(struct report *report)
 {
     const struct model *model = report->model;
     add_function_costs(report);
-    for (size_t i = 0; i < model->arcs.count; i++) {
-        const struct arc *arc = &model->arcs.rows[i];
+    EACH (arc, model->arcs) {
         size_t caller = caller_of(report, arc);
         if (caller != NO_ROW && may_list(report, caller))
             function_row(report, caller);
@@ -142,15 +137,15 @@ static size_t call_row(struct report *report, size_t caller, size_t callee)
 static void add_call_costs(struct report *report)
 {
     const struct path_sum *paths = report->paths.rows;
-    size_t *group_of = xcalloc(report->paths.count, sizeof *group_of); // the row plus 1
+    SCOPED size_t *group_of = xcalloc(report->paths.count, sizeof *group_of); // the row plus 1
     for (size_t i = 0; i < report->paths.count; i++)
         if (paths[i].parent != NO_ROW)
             group_of[i] = call_row(report, paths[paths[i].parent].function, paths[i].function) + 1;
-    bool *outermost = outermost_paths(report, group_of, report->calls.count + 1);
-    size_t *function_of = xcalloc(report->paths.count, sizeof *function_of);
+    SCOPED bool *outermost = outermost_paths(report, group_of, report->calls.count + 1);
+    SCOPED size_t *function_of = xcalloc(report->paths.count, sizeof *function_of);
     for (size_t i = 0; i < report->paths.count; i++)
         function_of[i] = paths[i].function;
-    bool *entering = outermost_paths(report, function_of, report->model->functions.count);
+    SCOPED bool *entering = outermost_paths(report, function_of, report->model->functions.count);
     for (size_t i = 0; i < report->paths.count; i++) {
         if (group_of[i] == 0)
             continue;
@@ -161,16 +156,11 @@ static void add_call_costs(struct report *report)
         if (!arcs_apply(report, paths[i].function))
             add_calls(&sum->calls, paths[i].calls);
     }
-    free(outermost);
-    free(entering);
-    free(function_of);
-    free(group_of);
 }
 
 void sum_calls(struct report *report)
 {
-    for (size_t i = 0; i < report->model->arcs.count; i++) {
-        const struct arc *arc = &report->model->arcs.rows[i];
+    EACH (arc, report->model->arcs) {
         size_t caller = caller_of(report, arc);
         if (caller == NO_ROW || report->rank[caller] == NO_ROW ||
             report->rank[arc->callee] == NO_ROW || !arcs_apply(report, arc->callee))

@@ -46,9 +46,9 @@ static size_t *add_side(struct diff *diff, enum side side, const struct report *
         change->calls[side] += sum->calls == UNCOUNTED ? 0 : sum->calls;
     }
     diff->total[side] = report->total / model->runs;
-    for (size_t i = 0; i < diff->changes.count; i++) {
-        diff->changes.rows[i].self[side] /= model->runs;
-        diff->changes.rows[i].calls[side] /= model->runs;
+    EACH (it, diff->changes) {
+        it->self[side] /= model->runs;
+        it->calls[side] /= model->runs;
     }
     return rows;
 }
@@ -98,8 +98,8 @@ static void add_noise(struct diff *diff, size_t *const rows[SIDES])
                                     model_counts_time(diff->models[AFTER]) ? LEAST_NOISE_NS : 0};
     size_t runs = experiment.runs[BEFORE] + experiment.runs[AFTER];
     size_t count = diff->changes.count;
-    struct series *series = xcalloc(count + 1, sizeof *series); // the total's is last
-    double *costs = xcalloc(count + 1, runs * sizeof *costs);
+    SCOPED struct series *series = xcalloc(count + 1, sizeof *series); // the total's is last
+    SCOPED double *costs = xcalloc(count + 1, runs * sizeof *costs);
     for (size_t i = 0; i <= count; i++)
         series[i].costs = costs + i * runs;
     add_runs(series, &series[count], BEFORE, 0, diff->reports[BEFORE], rows[BEFORE]);
@@ -109,8 +109,6 @@ static void add_noise(struct diff *diff, size_t *const rows[SIDES])
     diff->noise = whole_cost(series[count].noise);
     for (size_t i = 0; i < count; i++)
         diff->changes.rows[i].noise = whole_cost(series[i].noise);
-    free(series);
-    free(costs);
 }
 
 void diff_make(struct diff *diff, const struct report *before, const struct report *after,

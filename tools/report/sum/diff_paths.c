@@ -26,8 +26,7 @@ static size_t *add_side(struct diff *diff, enum side side)
                          .name = function->stem, .library = library, .parent = parent);
         add_costs(&diff->paths.rows[rows[i]], side, path->self, path->total);
     }
-    for (size_t i = 0; i < report->lines.count; i++) {
-        const struct line_sum *line = &report->lines.rows[i];
+    EACH (line, report->lines) {
         const struct function *function = report_function(report, line->function);
         const char *library = library_of(report->model, function);
         size_t row = TABLE_ENSURE(

@@ -5,7 +5,7 @@
 #include "tools/report/sum/advice.h"
 #include "tools/report/sum/diff.h"
 #include "tools/report/sum/listing.h"
-#include "tools/report/sum/stalls.h"
+#include "tools/report/sum/timeline.h"
 
 // In the order in which they are printed.
 enum view {

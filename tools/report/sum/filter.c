@@ -28,8 +28,8 @@ static bool matches_thread(const char *pattern, const struct model *model, size_
 
 bool matches_any_function(const struct model *model, const char *pattern)
 {
-    for (size_t i = 0; i < model->functions.count; i++)
-        if (matches_function(pattern, &model->functions.rows[i]))
+    EACH (function, model->functions)
+        if (matches_function(pattern, function))
             return true;
     return false;
 }
@@ -44,8 +44,8 @@ bool matches_any_thread(const struct model *model, const char *pattern)
 
 static bool is_listed(const struct patterns *patterns, const struct function *function)
 {
-    for (size_t i = 0; i < patterns->list.count; i++)
-        if (matches_function(patterns->list.rows[i], function))
+    EACH (pattern, patterns->list)
+        if (matches_function(*pattern, function))
             return true;
     return false;
 }
@@ -69,8 +69,8 @@ static void choose_threads(struct selection *selection, const struct model *mode
 {
     for (size_t i = 0; i < model->threads.count; i++) {
         selection->threads[i] = patterns->list.count == 0;
-        for (size_t j = 0; j < patterns->list.count; j++)
-            selection->threads[i] |= matches_thread(patterns->list.rows[j], model, i);
+        EACH (pattern, patterns->list)
+            selection->threads[i] |= matches_thread(*pattern, model, i);
     }
 }
 

@@ -1,6 +1,4 @@
 // Builds a report's sums by instruction and by source line.
-#include <stdlib.h>
-#include <string.h>
 
 #include "tools/report/sum/report.h"
 
@@ -80,11 +78,9 @@ static void find_places(struct report *report)
         set_place(report, frames[i].function, frames[i].file, frames[i].line);
     for (size_t i = 0; i < model->functions.count; i++)
         set_place(report, i, model->functions.rows[i].file, model->functions.rows[i].line);
-    for (size_t i = 0; i < model->spots.count; i++) {
-        const struct spot *spot = &model->spots.rows[i];
+    EACH (spot, model->spots)
         set_place(report, model->paths.rows[spot->path].function, frames[spot->frame].file,
                   frames[spot->frame].line);
-    }
     for (size_t i = report->addresses.count; i-- > 0;) {
         const struct address_sum *sum = &report->addresses.rows[i];
         set_place(report, sum->callee, frames[sum->frame].file, frames[sum->frame].line);
@@ -98,8 +94,7 @@ static void find_places(struct report *report)
 void sum_lines(struct report *report)
 {
     const struct model *model = report->model;
-    for (size_t i = 0; i < model->spots.count; i++) {
-        const struct spot *spot = &model->spots.rows[i];
+    EACH (spot, model->spots) {
         size_t visible = visible_frame(report->selection, model, spot->frame);
         const struct frame *frame = &model->frames.rows[visible];
         if (!report->selection->paths[spot->path].covered ||

@@ -1,6 +1,5 @@
 #include "tools/report/sum/listing.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -23,13 +22,11 @@ static uint64_t least_picked(const struct report *report, size_t hottest)
 {
     if (hottest >= report->source_lines.count)
         return 0;
-    TABLE(uint64_t) totals = {0};
-    for (size_t i = 0; i < report->source_lines.count; i++)
-        TABLE_APPEND(totals, report->source_lines.rows[i].total);
+    SCOPED_TABLE(uint64_t) totals = {0};
+    EACH (source_line, report->source_lines)
+        TABLE_APPEND(totals, source_line->total);
     TABLE_SORT(totals, row, DOWN(*row));
-    uint64_t least = totals.rows[hottest - 1];
-    table_free(&totals);
-    return least;
+    return totals.rows[hottest - 1];
 }
 
 // Under the directory, tries the whole path and then ever shorter ends of it.
@@ -37,9 +34,8 @@ static bool open_source(struct file *file, const char *path, const char *directo
                         struct mcx_error *error)
 {
     for (const char *end = path; directory && end; end = strchr(end + 1, '/')) {
-        char *moved = xformat("%s/%s", directory, end);
+        SCOPED char *moved = xformat("%s/%s", directory, end);
         bool found = file_open(file, moved, MAX_SOURCE_SIZE, error);
-        free(moved);
         if (found)
             return true;
     }

@@ -101,8 +101,8 @@ static int compare_ratios(const void *left, const void *right)
 static double *find_paces(const struct experiment *it, const struct series *functions, size_t count)
 {
     double *paces = xcalloc(all_runs(it), sizeof *paces);
-    double *levels = xcalloc(count, sizeof *levels);
-    struct ratio *ratios = xcalloc(count, sizeof *ratios);
+    SCOPED double *levels = xcalloc(count, sizeof *levels);
+    SCOPED struct ratio *ratios = xcalloc(count, sizeof *ratios);
     double whole = 0;
     for (size_t i = 0; i < count; i++)
         if (mean_of(it, functions[i].costs, BEFORE) > 0 &&
@@ -120,8 +120,6 @@ static double *find_paces(const struct experiment *it, const struct series *func
         }
         paces[run] = paces[run] > 0 ? paces[run] : 1;
     }
-    free(levels);
-    free(ratios);
     return paces;
 }
 
@@ -137,8 +135,8 @@ void find_noise(const struct experiment *experiment, struct series *functions, s
 {
     const struct experiment *it = experiment;
     double whole = level_of(it, total->costs);
-    double *paces = find_paces(it, functions, count);
-    double *paced_costs = xcalloc(all_runs(it), sizeof *paced_costs);
+    SCOPED double *paces = find_paces(it, functions, count);
+    SCOPED double *paced_costs = xcalloc(all_runs(it), sizeof *paced_costs);
     double scatter = all_runs(it) > SIDES ? PRIOR_SCATTER : UNSEEN_SCATTER;
     double least = fmax(it->least_noise, LEAST_NOISE * (it->steady ? STEADY_FACTOR : 1) * whole);
     total->noise = fmax(margin_of(it, total, scatter, FALSE_ALARMS), least);
@@ -156,6 +154,4 @@ void find_noise(const struct experiment *experiment, struct series *functions, s
                                           paced_noise));
         series->noise = fmax(noise, least);
     }
-    free(paces);
-    free(paced_costs);
 }

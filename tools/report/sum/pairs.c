@@ -32,8 +32,7 @@ void pairs_add(struct pairs *pairs, const struct diff *diff)
     add_difference(&pairs->in_total, (double)diff->total[AFTER] - (double)diff->total[BEFORE]);
     for (enum side side = BEFORE; side < SIDES; side++)
         pairs->total[side] += (double)diff->total[side];
-    for (const struct change *it = diff->changes.rows;
-         it < diff->changes.rows + diff->changes.count; it++) {
+    EACH (it, diff->changes) {
         size_t row =
             TABLE_ENSURE(pairs->functions, KEY((uintptr_t)it->name, (uintptr_t)it->library),
                          .name = it->name, .library = it->library);
@@ -107,8 +106,7 @@ enum outcome pairs_judge(struct pairs *pairs, bool last)
     double shrunk = 0;
     pairs->most =
         (pairs->in_total.sum + margin_of(pairs, pairs->in_total, OVERSIGHT)) / pairs->total[BEFORE];
-    for (struct paired_function *it = pairs->functions.rows;
-         it < pairs->functions.rows + pairs->functions.count; it++) {
+    EACH (it, pairs->functions) {
         judge(pairs, it, last ? 1 : EARLY_LOOK);
         grown += it->trend == TREND_GREW ? it->in_self.sum : 0;
         shrunk -= it->trend == TREND_SHRANK ? it->in_self.sum : 0;

@@ -1,5 +1,4 @@
 // Builds a report's sums of OpenMP regions.
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
@@ -13,8 +12,7 @@ static uint64_t excess(uint64_t a, uint64_t b)
 static void sum_whole_run(struct parallel_sums *sums, const struct model *model)
 {
     uint64_t inner_waits = 0;
-    for (size_t i = 0; i < model->seats.count; i++) {
-        const struct seat *seat = &model->seats.rows[i];
+    EACH (seat, model->seats) {
         if (seat->nested && seat->member == 0)
             inner_waits += seat->times.barrier_ns + seat->times.lock_ns;
         else
@@ -24,8 +22,8 @@ static void sum_whole_run(struct parallel_sums *sums, const struct model *model)
     }
     sums->work_ns = excess(sums->work_ns, inner_waits);
     uint64_t elapsed = 0;
-    for (size_t i = 0; i < model->processes.count; i++)
-        elapsed += model->processes.rows[i].helper ? 0 : model->processes.rows[i].wall_ns;
+    EACH (process, model->processes)
+        elapsed += process->helper ? 0 : process->wall_ns;
     sums->serial_ns = excess(elapsed, sums->parallel_ns);
 }
 
@@ -79,11 +77,11 @@ void sum_parallel(struct report *report)
 {
     const struct model *model = report->model;
     struct parallel_sums *sums = &report->parallel;
-    struct balance *balances = xcalloc(model->parallel_regions.count, sizeof *balances);
+    SCOPED struct balance *balances = xcalloc(model->parallel_regions.count, sizeof *balances);
     sum_whole_run(sums, model);
-    for (size_t i = 0; i < model->seats.count; i++)
-        if (is_covered(report, &model->seats.rows[i]))
-            add_seat(report, &model->seats.rows[i], &balances[model->seats.rows[i].region]);
+    EACH (seat, model->seats)
+        if (is_covered(report, seat))
+            add_seat(report, seat, &balances[seat->region]);
     TABLE_SORT(sums->members, row, row->region, row->member);
     for (size_t i = sums->members.count; i-- > 0;) {
         struct parallel_sum *sum =
@@ -91,9 +89,7 @@ void sum_parallel(struct report *report)
         sum->first_member = i;
         sum->member_count++;
     }
-    for (size_t i = 0; i < sums->regions.count; i++)
-        weigh(&sums->regions.rows[i], sums->members.rows,
-              balances[sums->regions.rows[i].region].even_ns);
+    EACH (region, sums->regions)
+        weigh(region, sums->members.rows, balances[region->region].even_ns);
     TABLE_SORT(sums->regions, row, DOWN(seat_elapsed(&row->leader)), row->region);
-    free(balances);
 }

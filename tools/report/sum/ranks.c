@@ -7,8 +7,7 @@ static void match_rows(struct report *report)
     const struct job *job = &report->model->job;
     struct rank_sums *sums = &report->ranks;
 
-    for (size_t i = 0; i < report->functions.count; i++) {
-        const struct function_sum *sum = &report->functions.rows[i];
+    EACH (sum, report->functions) {
         const struct function_ranges *ranges = &job->functions.rows[sum->function];
         if (ranges->self.sum == sum->self && ranges->total.sum == sum->total)
             TABLE_APPEND(sums->functions, sum->function, &ranges->self);
@@ -35,9 +34,9 @@ void sum_ranks(struct report *report)
         return;
     match_rows(report);
     uint64_t all = 0;
-    for (size_t i = 0; i < job->ranks.count; i++) {
-        table_append(&sums->list.any, &job->ranks.rows[i], sizeof *job->ranks.rows);
-        all += own_time(&job->ranks.rows[i]);
+    EACH (rank, job->ranks) {
+        table_append(&sums->list.any, rank, sizeof *job->ranks.rows);
+        all += own_time(rank);
     }
     if (!job->unsampled) {
         TABLE_SORT(sums->list, row, DOWN(own_time(row)));

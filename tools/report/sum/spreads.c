@@ -1,6 +1,4 @@
 // Builds each function's spread of elapsed times, and its percentiles, from buckets of any widths.
-#include <stdlib.h>
-#include <string.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
@@ -58,7 +56,7 @@ static void add_bars(struct report *report, struct spread *spread, const struct 
 {
     spread->first_bar = report->bars.count;
     double end = 0;
-    for (const struct bucket *it = buckets; it < buckets + count; it++) {
+    EACH_IN (it, buckets, count) {
         if ((it->low_ns + it->high_ns) / 2 >= end) {
             TABLE_APPEND(report->bars, whole_ns(it->low_ns > end ? it->low_ns : end),
                          whole_ns(it->high_ns), 0);

@@ -1,4 +1,4 @@
-#include "tools/report/sum/stalls.h"
+#include "tools/report/sum/timeline.h"
 
 #include <stdlib.h>
 
@@ -30,8 +30,7 @@ static bool is_most(uint64_t part, uint64_t whole)
 static struct habit *find_habits(const struct model *model)
 {
     struct habit *habits = xcalloc(model->paths.count, sizeof *habits);
-    for (size_t i = 0; i < model->waits.count; i++) {
-        const struct path_wait *wait = &model->waits.rows[i];
+    EACH (wait, model->waits) {
         struct habit *habit = &habits[wait->path];
         habit->resting += !wait->idle && awaits_events(wait->call) ? wait->ns : 0;
     }
@@ -77,7 +76,7 @@ static void judge(struct candidate *it, const struct report *report, struct slic
 
 static struct candidate *judge_all(const struct report *report, struct timeline *calls)
 {
-    struct habit *habits = find_habits(report->model);
+    SCOPED struct habit *habits = find_habits(report->model);
     struct candidate *all = xcalloc(calls->slices.count, sizeof *all);
     for (size_t i = calls->slices.count; i-- > 0;) {
         struct slice *slice = &calls->slices.rows[i];
@@ -89,10 +88,9 @@ static struct candidate *judge_all(const struct report *report, struct timeline 
         uint64_t excess =
             all[i].has_usual && all[i].stall.kind != STALL_KINDS ? all[i].stall.excess_ns : 0;
         excess = excess > all[i].inner_excess ? excess : all[i].inner_excess;
-        parent->inner_excess = excess > parent->inner_excess ? excess : parent->inner_excess;
+        parent->inner_excess = max_of(parent->inner_excess, excess);
         parent->inner_ns += slice->to_ns - slice->from_ns;
     }
-    free(habits);
     return all;
 }
 
@@ -100,7 +98,7 @@ static struct candidate *judge_all(const struct report *report, struct timeline 
 // it, and the calls inside that one are its parts.
 void stalls_find(struct stalls *stalls, const struct report *report, struct timeline *calls)
 {
-    struct candidate *all = judge_all(report, calls);
+    SCOPED struct candidate *all = judge_all(report, calls);
     *stalls = (struct stalls){0};
     for (size_t i = 0; i < calls->slices.count; i++) {
         const struct slice *slice = &calls->slices.rows[i];
@@ -118,7 +116,6 @@ void stalls_find(struct stalls *stalls, const struct report *report, struct time
     TABLE_SORT(stalls->list, row, row->kind, DOWN(row->excess_ns));
     for (size_t i = 0; i < stalls->list.count && stalls->list.rows[i].kind == STALL_OUTLIER; i++)
         calls->slices.rows[stalls->list.rows[i].slice].rank = i + 1;
-    free(all);
 }
 
 struct stall_part *stall_parts(const struct report *report, const struct timeline *calls,

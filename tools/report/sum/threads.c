@@ -23,7 +23,7 @@ void sum_threads(struct report *report)
     TABLE_SORT(report->stuck, row, model->threads.rows[*row].idle > 0,
                DOWN(model->threads.rows[*row].stuck_ns));
 
-    TABLE(struct share) shares = {0};
+    SCOPED_TABLE(struct share) shares = {0};
     for (size_t i = 0; i < report->model->paths.count; i++) {
         const struct path *path = &report->model->paths.rows[i];
         const struct path_choice *choice = &report->selection->paths[i];
@@ -42,14 +42,13 @@ void sum_threads(struct report *report)
             sum->hottest[sum->hottest_count++].self = shares.rows[i].self;
         }
     }
-    table_free(&shares);
     TABLE_SORT(report->threads, row, DOWN(row->total), row->thread);
 }
 
 void sum_regions(struct report *report)
 {
     const struct model *model = report->model;
-    size_t *row_of = xcalloc(model->regions.count, sizeof *row_of);
+    SCOPED size_t *row_of = xcalloc(model->regions.count, sizeof *row_of);
     for (size_t i = 0; i < model->regions.count; i++) {
         const struct region *region = &model->regions.rows[i];
         if (!report->selection->threads[region->thread])
@@ -59,6 +58,5 @@ void sum_regions(struct report *report)
                                  .parent = parent, .name = region->name);
         add_region_times(&report->regions.rows[row_of[i]].times, &region->times);
     }
-    free(row_of);
     free(TABLE_SORT_TREE(report->regions, times.total_ns));
 }

@@ -1,7 +1,5 @@
 #include "tools/report/sum/timeline.h"
 
-#include <stdlib.h>
-
 #include "tools/common/alloc.h"
 
 static void sort_slices(struct timeline *timeline)
@@ -38,7 +36,7 @@ static void give_way(struct slice *estimate, const struct slice *measured)
 static void fit_estimates(struct timeline *timeline)
 {
     struct slice *slices = timeline->slices.rows;
-    size_t *open = xcalloc(timeline->slices.count, sizeof *open);
+    SCOPED size_t *open = xcalloc(timeline->slices.count, sizeof *open);
     size_t open_count = 0;
     for (size_t i = 0; i < timeline->slices.count; i++) {
         const struct episode *episode = slices[i].episode;
@@ -56,7 +54,6 @@ static void fit_estimates(struct timeline *timeline)
         open_count = kept;
         open[open_count++] = i;
     }
-    free(open);
 }
 
 // Whatever still sticks out is cut, so that any file gives a timeline that nests.
@@ -87,12 +84,10 @@ void timeline_of_calls(struct timeline *timeline, const struct report *report)
     const struct model *model = report->model;
     const struct selection *selection = report->selection;
     *timeline = (struct timeline){0};
-    for (size_t i = 0; i < model->slow_calls.count; i++) {
-        const struct episode *call = &model->slow_calls.rows[i];
+    EACH (call, model->slow_calls)
         if (selection->paths[call->subject].covered &&
             !selection->functions[model->paths.rows[call->subject].function].hidden)
             add_slice(timeline, call, report->paths.rows[report->sum_of[call->subject]].depth);
-    }
     nest(timeline);
 }
 
@@ -101,8 +96,8 @@ void timeline_of_regions(struct timeline *timeline, const struct report *report)
     const struct model *model = report->model;
     *timeline = (struct timeline){0};
     // A parent comes before its children, so a region's row serves as its depth.
-    for (size_t i = 0; i < model->region_runs.count; i++)
-        if (report->selection->threads[model->region_runs.rows[i].thread])
-            add_slice(timeline, &model->region_runs.rows[i], model->region_runs.rows[i].subject);
+    EACH (region_run, model->region_runs)
+        if (report->selection->threads[region_run->thread])
+            add_slice(timeline, region_run, region_run->subject);
     nest(timeline);
 }

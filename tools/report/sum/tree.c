@@ -1,5 +1,4 @@
 // Builds a report's paths from the covered ones, with threads merged and hidden functions cut out.
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"

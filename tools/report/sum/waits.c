@@ -1,6 +1,4 @@
 // Builds a report's sums of waiting, by function and blocking call.
-#include <stdlib.h>
-#include <string.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
@@ -37,10 +35,10 @@ void sum_waits(struct report *report)
 {
     const struct model *model = report->model;
     struct waits it = {.report = report};
-    uint64_t *named = xcalloc(model->paths.count, sizeof *named);
-    for (size_t i = 0; i < model->waits.count; i++) {
-        add_wait(&it, model->waits.rows[i]);
-        named[model->waits.rows[i].path] += model->waits.rows[i].ns;
+    SCOPED uint64_t *named = xcalloc(model->paths.count, sizeof *named);
+    EACH (each, model->waits) {
+        add_wait(&it, *each);
+        named[each->path] += each->ns;
     }
     for (size_t i = 0; i < model->paths.count; i++) {
         const struct path *path = &model->paths.rows[i];
@@ -49,6 +47,5 @@ void sum_waits(struct report *report)
         add_wait(&it, (struct path_wait){.path = i, .ns = ns, .idle = path->idle > 0});
     }
     TABLE_SORT(report->waits, row, row->idle, DOWN(row->ns), row->function);
-    free(named);
     table_free(&it.shares);
 }

@@ -40,12 +40,11 @@ void view_advice(struct printer *printer, const struct document *document)
         return;
     }
     print_heading(printer, title, "         calls       %  code");
-    EACH_SHOWN (it, advice->exclusions, printer, document->limit) {
+    EACH_SHOWN (it, advice->exclusions, printer, document->limit)
         print_line(printer, STYLE_PLAIN, " %13s %7s  %s%s",
                    at_least(it->patched, count_figure(it->calls)).text,
                    advice->patched ? "" : percent_figure(it->calls, advice->all_calls).text,
                    remedies[it->remedy], it->text);
-    }
     if (!advice->patched)
         fprintf(printer->out,
                 "That spares %s of the hooks' calls, and gives the time to the callers.\n",

@@ -58,18 +58,17 @@ static void print_change(const struct printer *printer, const struct change *cha
 static void print_places(const struct printer *printer, const char *title,
                          const struct place_change *rows, size_t count, size_t limit)
 {
-    TABLE(uint64_t) weights = {0};
+    SCOPED_TABLE(uint64_t) weights = {0};
     for (size_t i = 0; i < count; i++)
         TABLE_APPEND(weights, rows[i].weight);
     TABLE_SORT(weights, row, DOWN(*row));
     const uint64_t least = count > limit ? weights.rows[limit - 1] : 0;
-    table_free(&weights);
     print_heading(
         printer, title,
         count ? "   change        %   before    after  where (noise is not judged here)"
               : "  None. Lines need MCOUNTX_LINES=1 in both runs, and both builds, with -g.");
     size_t shown = 0;
-    for (const struct place_change *it = rows; it < rows + count; it++) {
+    EACH_IN (it, rows, count) {
         if (it->weight < least || (it->weight == least && shown >= limit))
             continue;
         shown++;
@@ -175,8 +174,7 @@ void write_pairs(FILE *out, const struct model *model, const struct pairs *pairs
 
     for (enum trend trend = TREND_GREW; trend > TREND_NONE; trend--) {
         size_t shown = 0;
-        for (const struct paired_function *it = pairs->functions.rows;
-             it < pairs->functions.rows + pairs->functions.count; it++) {
+        EACH (it, pairs->functions) {
 
             if (it->trend == trend && shown++ == 0)
                 print_heading(&printer, trend == TREND_GREW ? "Slower" : "Faster", NULL);

@@ -1,5 +1,4 @@
 // The views by function: the flat profile, and callers and callees.
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/text/views.h"
@@ -96,18 +95,15 @@ void view_callers(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
     const struct selection *selection = report->selection;
-    TABLE(struct function_sum) subjects = {0};
-    for (size_t i = 0; i < report->functions.count; i++) {
-        const struct function_sum *sum = &report->functions.rows[i];
+    SCOPED_TABLE(struct function_sum) subjects = {0};
+    EACH (sum, report->functions)
         if (!selection->focusing || selection->functions[sum->function].focused)
             table_append(&subjects.any, sum, sizeof *sum);
-    }
     TABLE_SORT(subjects, row, DOWN(row->total), row->function);
 
-    struct call_list *callers = xcalloc(report->functions.count, sizeof *callers);
-    struct call_list *callees = xcalloc(report->functions.count, sizeof *callees);
-    for (size_t i = 0; i < report->calls.count; i++) {
-        const struct call_sum *call = &report->calls.rows[i];
+    SCOPED struct call_list *callers = xcalloc(report->functions.count, sizeof *callers);
+    SCOPED struct call_list *callees = xcalloc(report->functions.count, sizeof *callees);
+    EACH (call, report->calls) {
         table_append(&callers[report->rank[call->callee]].calls.any, call, sizeof *call);
         table_append(&callees[report->rank[call->caller]].calls.any, call, sizeof *call);
     }
@@ -133,7 +129,4 @@ void view_callers(struct printer *printer, const struct document *document)
         table_free(&callers[i].calls);
         table_free(&callees[i].calls);
     }
-    free(callers);
-    free(callees);
-    table_free(&subjects);
 }

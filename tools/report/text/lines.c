@@ -1,6 +1,5 @@
 // The views from samples: hottest lines, annotated source and hottest instructions.
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/alloc.h"
@@ -76,10 +75,9 @@ static void print_source_line(const struct printer *printer, const struct report
         print_cost(printer, report, line->total);
     fprintf(printer->out, " %*s %6" PRIu64, line->total ? 8 : 25,
             line->self ? cost_figure(report->model, line->self).text : "", line->line);
-    char *text = without_tabs(line->text);
+    SCOPED char *text = without_tabs(line->text);
     bool hot = line->total > report->total / HOT_LINE_ONE_IN;
     print_line(printer, hot ? STYLE_BOLD : STYLE_PLAIN, "%s%s", *text ? "  " : "", text);
-    free(text);
 }
 
 void view_source(struct printer *printer, const struct document *document)

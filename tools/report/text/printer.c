@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <langinfo.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/common/alloc.h"
@@ -95,22 +94,20 @@ void print_styled(const struct printer *printer, enum style style, const char *f
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = xvformat(format, arguments);
+    SCOPED char *text = xvformat(format, arguments);
     va_end(arguments);
     bool colour = printer->colour && style != STYLE_PLAIN;
     fputs(terminal_style(colour, style), printer->out);
     terminal_put(printer->out, text);
     fputs(terminal_style(colour, STYLE_PLAIN), printer->out);
-    free(text);
 }
 
 void print_heading(const struct printer *printer, const char *title, const char *columns)
 {
     putc('\n', printer->out);
     print_line(printer, STYLE_BOLD, "%s", title);
-    if (columns) {
+    if (columns)
         print_line(printer, STYLE_DIM, "%s", columns);
-    }
 }
 
 void print_marked(struct printer *printer, int width, bool marked, struct figure figure)
@@ -154,8 +151,8 @@ bool is_shown(const struct printer *printer, size_t index, size_t count, size_t 
 
 void print_notes(const struct printer *printer, const struct model *model, const char *label)
 {
-    for (size_t i = 0; i < model->notes.count; i++) {
+    EACH (note, model->notes) {
         print_styled(printer, STYLE_YELLOW, "%s:", label);
-        print_line(printer, STYLE_PLAIN, " %s", model->notes.rows[i]);
+        print_line(printer, STYLE_PLAIN, " %s", *note);
     }
 }

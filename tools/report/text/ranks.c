@@ -52,8 +52,8 @@ static void print_functions(const struct printer *printer, const struct document
     size_t count = 0;
     print_heading(printer, "Self cost across ranks, by difference",
                   "    least     mean greatest  in rank  function");
-    for (size_t i = 0; i < report->ranks.functions.count; i++) {
-        struct ranged_cost it = report->ranks.functions.rows[i];
+    EACH (function, report->ranks.functions) {
+        struct ranged_cost it = *function;
         if (it.range->sum > 0 && !is_clutter(document, it.function, it.range->sum) &&
             count++ < document->limit)
             print_range(printer, it);

@@ -1,6 +1,5 @@
 // The view of slow calls.
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/text/views.h"
@@ -22,7 +21,8 @@ static void print_times(struct printer *printer, bool estimated, uint64_t ns, ui
 static void print_parts(struct printer *printer, const struct document *document, size_t slice)
 {
     size_t count;
-    struct stall_part *parts = stall_parts(document->report, &document->calls, slice, &count);
+    SCOPED struct stall_part *parts =
+        stall_parts(document->report, &document->calls, slice, &count);
     uint64_t least = document->calls.slices.rows[slice].episode->duration_ns / PART_ONE_IN;
     for (size_t i = 0, shown = 0; i < count; i++) {
         const struct stall_part *part = &parts[i];
@@ -41,7 +41,6 @@ static void print_parts(struct printer *printer, const struct document *document
             print_styled(printer, STYLE_DIM, " (%s times)", count_figure(part->calls).text);
         putc('\n', printer->out);
     }
-    free(parts);
 }
 
 static void print_stall(struct printer *printer, const struct document *document,
@@ -83,11 +82,10 @@ static void print_kind(struct printer *printer, const struct document *document,
 {
     const struct report *report = document->report;
     bool varied = limit != SIZE_MAX && !report->selection->focusing;
-    size_t *seen = xcalloc(report->model->functions.count, sizeof *seen);
+    SCOPED size_t *seen = xcalloc(report->model->functions.count, sizeof *seen);
     size_t count = 0;
     size_t shown = 0;
-    for (size_t i = 0; i < document->stalls.list.count; i++) {
-        const struct stall *stall = &document->stalls.list.rows[i];
+    EACH (stall, document->stalls.list) {
         if (stall->kind != kind)
             continue;
         if (count++ == 0)
@@ -102,7 +100,6 @@ static void print_kind(struct printer *printer, const struct document *document,
         print_heading(printer, titles[kind],
                       "  None took twice as long as its function's usual call.");
     print_rest(printer, shown, count);
-    free(seen);
 }
 
 void view_slow(struct printer *printer, const struct document *document)

@@ -1,10 +1,7 @@
 // A report is a summary, then the views that were asked for, or else an overview.
 #include "tools/report/text/text.h"
 
-#include <stdlib.h>
-
 #include "tools/common/accuracy.h"
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 #include "tools/report/text/views.h"
 
@@ -72,8 +69,8 @@ void print_callers(const struct printer *printer, const struct document *documen
 static uint64_t threads_shown(const struct report *report)
 {
     uint64_t count = 0;
-    for (size_t i = 0; i < report->threads.count; i++)
-        count += report->model->threads.rows[report->threads.rows[i].thread].threads;
+    EACH (sum, report->threads)
+        count += report->model->threads.rows[sum->thread].threads;
     return count;
 }
 

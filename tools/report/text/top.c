@@ -38,9 +38,8 @@ static void print_top_heading(const struct printer *printer, const struct top *t
         fprintf(printer->out, "It was one of %zu runs to choose from: --pid names another.\n",
                 top->others + 1);
     print_notes(printer, model, "note");
-    if (top->status) {
+    if (top->status)
         print_line(printer, STYLE_YELLOW, "%s", top->status);
-    }
     print_line(printer, STYLE_DIM, "   self   total       calls/s  self/call total/call  function");
 }
 

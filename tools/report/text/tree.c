@@ -1,5 +1,4 @@
 // The call tree, cut down to its costliest paths.
-#include <stdlib.h>
 
 #include "tools/common/alloc.h"
 #include "tools/report/text/views.h"
@@ -68,7 +67,7 @@ static size_t show_callers(const struct report *report, struct branch *branches,
 static size_t choose_branches(const struct document *document, struct branch *branches)
 {
     const struct report *report = document->report;
-    TABLE(size_t) ranking = {0};
+    SCOPED_TABLE(size_t) ranking = {0};
     for (size_t i = 0; i < report->paths.count; i++)
         if (branches[i].head == i && report->paths.rows[i].covered)
             TABLE_APPEND(ranking, i);
@@ -84,7 +83,6 @@ static size_t choose_branches(const struct document *document, struct branch *br
         covered +=
             branch->shown ? 1 + branch->folded + show_callers(report, branches, branch->parent) : 0;
     }
-    table_free(&ranking);
     for (size_t i = 0; i < report->paths.count; i++)
         if (branches[i].shown && branches[i].parent != NO_ROW)
             branches[branches[i].parent].last_child = i;
@@ -107,7 +105,7 @@ static void print_guides(const struct printer *printer, const bool more[], size_
 void view_tree(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;
-    struct branch *branches = make_branches(document);
+    SCOPED struct branch *branches = make_branches(document);
     size_t shown = choose_branches(document, branches);
     bool more[MAX_INDENT + 1] = {false};
     print_heading(
@@ -133,5 +131,4 @@ void view_tree(struct printer *printer, const struct document *document)
         putc('\n', printer->out);
     }
     print_rest(printer, shown, report->paths.count);
-    free(branches);
 }

@@ -33,8 +33,8 @@ static void print_waits(struct printer *printer, const struct document *document
 {
     const struct report *report = document->report;
     size_t count = 0;
-    for (size_t i = 0; i < report->waits.count; i++) {
-        if (report->waits.rows[i].idle != idle)
+    EACH (it, report->waits) {
+        if (it->idle != idle)
             continue;
         if (count == 0)
             print_heading(
@@ -43,7 +43,7 @@ static void print_waits(struct printer *printer, const struct document *document
                      : "Waiting",
                 "     wait       %         times  function, and the call that blocked");
         if (count++ < document->limit)
-            print_wait_sum(printer, document, &report->waits.rows[i]);
+            print_wait_sum(printer, document, it);
     }
     if (count == 0 && !idle)
         print_heading(printer, "Waiting", "  None.");
@@ -54,7 +54,7 @@ static void print_waiters(const struct printer *printer, const struct document *
 {
     const struct report *report = document->report;
     const struct thread *threads = report->model->threads.rows;
-    TABLE(size_t) waiters = {0};
+    SCOPED_TABLE(size_t) waiters = {0};
     EACH (sum, report->threads)
         TABLE_APPEND(waiters, sum->thread);
     TABLE_SORT(waiters, row, DOWN(threads[*row].wait - threads[*row].idle), *row);
@@ -69,7 +69,6 @@ static void print_waiters(const struct printer *printer, const struct document *
                 it->idle ? duration_figure(it->idle).text : "");
         print_thread_name(printer, *index);
     }
-    table_free(&waiters);
 }
 
 void view_stuck(struct printer *printer, const struct document *document)
