@@ -36,27 +36,25 @@ function changesView(panel) {
   const stemOf = (func) =>
     `${columns.strings[columns.functions.stem[func]]}\n${libraryOf(functions[func])}`;
   const costliest = new Map([...functions.keys()].reverse().map((func) => [stemOf(func), func]));
+  /** @type {(change: Change) => string} */
+  const keyOf = (it) => `${it.name}\n${it.library ?? ""}`;
   /** @type {(change: Change) => number} */
-  const functionOf = (it) => costliest.get(`${it.name}\n${it.library ?? ""}`) ?? NONE;
+  const functionOf = (it) => costliest.get(keyOf(it)) ?? NONE;
   /** @type {(change: Change) => number} */
   const added = (it) => (it.after?.self ?? 0) - (it.before?.self ?? 0);
-  /** @type {(title: string, side: "before"|"after") => Column<Change>} */
-  const sideColumn = (title, side) => ({
-    title,
-    hint: "Self cost, in the mean run",
-    key: (it) => it[side]?.self ?? -1,
-    show: ({ [side]: figures }) => [figures ? cost(figures.self) : "\u2013"],
-  });
+  /** @type {(change: Change) => boolean} */
+  const found = (it) => (it.after ? isFound(functionOf(it)) : searchTest()(it.name.toLowerCase()));
+  const rows = () => diff?.functions.filter(found).sort((a, b) => a.rank - b.rank) ?? [];
   /** @type {(title: string, side: "before"|"after") => Column<Change>} */
   const callsColumn = (title, side) => ({
     title,
     key: (it) => it[side]?.calls ?? -1,
     show: ({ [side]: it }) => [it ? (it.calls_at_least ? AT_LEAST : "") + count(it.calls) : ""],
   });
-  /** @type {Table<Change>} */
-  const table = new Table({
+  return tableView(panel, ROW_PARTS, rows, {
     id: "changes",
     label: "Changes",
+    isChosen: (it) => chosenFunction() !== NONE && stemOf(chosenFunction()) === keyOf(it),
     eager: true,
     choose: (change, gesture) => change.after && openFunction(functionOf(change), gesture),
     columns: [
@@ -69,8 +67,8 @@ function changesView(panel) {
           make("span", "tag", it.library ?? ""),
         ],
       },
-      sideColumn("Before", "before"),
-      sideColumn("After", "after"),
+      figureColumn("Before", (it) => it.before?.self, cost, "Self cost, in the mean run"),
+      figureColumn("After", (it) => it.after?.self, cost, "Self cost, in the mean run"),
       {
         title: "Change",
         hint: "A * marks a change beyond the noise",
@@ -89,16 +87,4 @@ function changesView(panel) {
       callsColumn("Calls after", "after"),
     ],
   });
-  panel.append(table.element);
-  const fill = derived(ROW_PARTS, () => {
-    /** @type {(change: Change) => boolean} */
-    const found = (it) =>
-      it.after ? isFound(functionOf(it)) : searchTest()(it.name.toLowerCase());
-    table.setRows(diff?.functions.filter(found).sort((a, b) => a.rank - b.rank) ?? []);
-  });
-  return () => {
-    fill();
-    const stem = chosenFunction() !== NONE && stemOf(chosenFunction());
-    table.mark((it) => `${it.name}\n${it.library ?? ""}` === stem);
-  };
 }

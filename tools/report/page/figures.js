@@ -53,6 +53,27 @@ function costOfShares({ running, waiting, idle }, withIdle = chosenThreads() !==
   return (share) => works * running[share] + waits * waiting[share] + idles * idle[share];
 }
 
+/**
+ * Adds up the chosen threads' rows of a table, wherever they agree in the `keys`. Sums are of the
+ * mean run.
+ * @template {string} Name
+ * @param {Record<Name | "thread", number[]>} table
+ * @param {Name[]} keys
+ * @param {Name[]} summed
+ * @returns {Record<Name, number>[]}
+ */
+function mergeThreads(table, keys, summed) {
+  const merged = new Map();
+  table.thread.forEach((thread, i) => {
+    if (!inScope(thread)) return;
+    const key = keys.map((name) => table[name][i]).join();
+    if (!merged.has(key)) merged.set(key, Object.fromEntries(keys.map((it) => [it, table[it][i]])));
+    const sum = merged.get(key);
+    for (const name of summed) sum[name] = (sum[name] ?? 0) + table[name][i] / runs;
+  });
+  return [...merged.values()];
+}
+
 /** @type {(length: number) => Sums} */
 function emptySums(length) {
   const zeros = () => new Float64Array(length);

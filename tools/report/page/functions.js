@@ -38,17 +38,16 @@ function costColumn(title, which, hint) {
 function elapsedColumn(title, field, hint) {
   /** Call times are not kept by thread or rank. @type {(func: number) => ?number | undefined} */
   const time = (func) => (figures().partial[func] ? null : functions[func][field]);
-  return functions.some((func) => func[field])
-    ? [{ title, hint, key: (func) => time(func) ?? -1, show: (func) => [duration(time(func))] }]
-    : [];
+  return functions.some((func) => func[field]) ? [figureColumn(title, time, duration, hint)] : [];
 }
 
 /** @type {(panel: HTMLElement) => () => void} */
 function functionsView(panel) {
-  /** @type {Table<number>} */
-  const table = new Table({
+  const rows = () => figures().listed.filter(isFound);
+  return tableView(panel, ROW_PARTS, rows, {
     id: "functions",
     label: "Functions",
+    isChosen: (func) => func === chosenFunction(),
     sortedBy: "Self",
     eager: true,
     choose: openFunction,
@@ -74,12 +73,4 @@ function functionsView(panel) {
       ...elapsedColumn("Slowest", "slowest_ns", "The elapsed time of its longest call"),
     ],
   });
-  panel.append(table.element);
-  const fill = derived(ROW_PARTS, () => table.setRows(figures().listed.filter(isFound)));
-  return () => {
-    fill();
-
-    const chosen = chosenFunction();
-    table.mark((func) => func === chosen);
-  };
 }

@@ -48,10 +48,14 @@ function teamTable() {
 /** @type {(panel: HTMLElement) => () => void} */
 function parallelView(panel) {
   const regions = profile.parallel?.regions ?? [];
-  /** @type {Table<ParallelRegion>} */
-  const table = new Table({
+  const chosen = () => regions.find((region) => region.name === selection.region) ?? regions[0];
+  const preface = panel.appendChild(make("p", "preface"));
+  const team = teamTable();
+  const rows = () => regions;
+  const draw = tableView(panel, ["sort"], rows, {
     id: "parallel",
     label: "Parallel regions",
+    isChosen: (region) => region === chosen(),
     sortedBy: "Elapsed",
     page: 10,
     eager: true,
@@ -69,32 +73,22 @@ function parallelView(panel) {
           make("span", "tag", it.nested ? "nested" : ""),
         ],
       },
-      { title: "Runs", key: (it) => it.runs, show: (it) => [count(it.runs)] },
-      { title: "Elapsed", key: (it) => it.elapsed_ns, show: (it) => [duration(it.elapsed_ns)] },
+      figureColumn("Runs", (it) => it.runs, count),
+      figureColumn("Elapsed", (it) => it.elapsed_ns),
       {
         title: "Imbalance",
         hint: "What perfect balance would save",
         key: (it) => it.imbalance_ns,
         show: (it) => [duration(it.imbalance_ns), shareBar(it.imbalance_ns, it.elapsed_ns)],
       },
-      {
-        title: "Overhead",
-        hint: "Starting and ending the team",
-        key: (it) => it.overhead_ns,
-        show: (it) => [duration(it.overhead_ns)],
-      },
+      figureColumn("Overhead", (it) => it.overhead_ns, duration, "Starting and ending the team"),
     ],
   });
-  const team = teamTable();
   const serial = profile.parallel ? describeSerial(profile.parallel) : "";
-  const preface = make("p", "preface");
-  panel.append(preface, table.element, team.element);
-  const fill = derived(["sort"], () => table.setRows(regions));
+  panel.append(team.element);
   return () => {
-    fill();
+    draw();
     preface.textContent = serial + (chosenThreads() ? " These figures are of all threads." : "");
-    const chosen = regions.find((region) => region.name === selection.region) ?? regions[0];
-    table.mark((region) => region === chosen);
-    team.setRows(chosen.threads);
+    team.setRows(chosen().threads);
   };
 }

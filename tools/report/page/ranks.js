@@ -47,16 +47,11 @@ function ranksView(panel) {
     show: ({ [field]: part, total }) =>
       part === null ? [] : [about(true, cost(part)), shareBar(part, total)],
   });
-  /** @type {(title: string, field: "elapsed_ns"|"wait_ns"|"blocked_ns") => Column<Rank>} */
-  const timeColumn = (title, field) => ({
-    title,
-    key: (it) => it[field] ?? -1,
-    show: (it) => [duration(it[field])],
-  });
-  /** @type {Table<Rank>} */
-  const table = new Table({
+  const rows = () => list;
+  const draw = tableView(panel, ["sort"], rows, {
     id: "ranks",
     label: "Ranks",
+    isChosen: (it) => String(it.rank) === selection.rank,
     page: 32,
     choose: ({ rank }) => chooseRank(selection.rank === String(rank) ? "" : String(rank)),
     columns: [
@@ -66,10 +61,10 @@ function ranksView(panel) {
         key: (it) => it.rank,
         show: (it) => [String(it.rank), make("span", "tag", it.rank === slowest ? "slowest" : "")],
       },
-      timeColumn("Elapsed", "elapsed_ns"),
-      timeColumn("Waiting", "wait_ns"),
-      timeColumn("Blocked", "blocked_ns"),
-      { title: "Total", key: (it) => it.total, show: (it) => [cost(it.total)] },
+      figureColumn("Elapsed", (it) => it.elapsed_ns),
+      figureColumn("Waiting", (it) => it.wait_ns),
+      figureColumn("Blocked", (it) => it.blocked_ns),
+      figureColumn("Total", (it) => it.total, cost),
       partColumn("Computing", "compute"),
       partColumn("In MPI", "mpi"),
     ],
@@ -97,10 +92,6 @@ function ranksView(panel) {
     ],
   });
   uneven.setRows(profile.ranks?.functions.filter((it) => it.self.greatest > 0) ?? []);
-  panel.append(table.element, calls.element, uneven.element);
-  const fill = derived(["sort"], () => table.setRows(list));
-  return () => {
-    fill();
-    table.mark((it) => String(it.rank) === selection.rank);
-  };
+  panel.append(calls.element, uneven.element);
+  return draw;
 }

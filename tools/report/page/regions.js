@@ -6,19 +6,11 @@
  */
 
 const MAX_INDENT = 20;
+const NO_TIMES = { count: 0, total: 0, min: Infinity, max: 0, unclosed: 0 };
 
 /** @type {(name: string, depth: number) => Region} */
 function newRegion(name, depth) {
-  return {
-    name,
-    depth,
-    count: 0,
-    total: 0,
-    min: Infinity,
-    max: 0,
-    unclosed: 0,
-    children: new Map(),
-  };
+  return { name, depth, ...NO_TIMES, children: new Map() };
 }
 
 /** Depth first, and longest first. @type {() => Region[]} */
@@ -60,8 +52,12 @@ function regionsView(panel) {
   };
   /** @type {(region: Region, ns: number) => Content[]} */
   const extreme = (region, ns) => [region.count && !profile.window ? duration(ns) : ""];
-  /** @type {Table<Region>} */
-  const table = new Table({
+  const rows = () => {
+    const all = sumRegions();
+    whole = all.reduce((sum, region) => sum + (region.depth ? 0 : region.total), 0);
+    return all;
+  };
+  return tableView(panel, SCOPE, rows, {
     id: "regions",
     label: "Regions",
     columns: [
@@ -72,11 +68,5 @@ function regionsView(panel) {
       { title: "Min", show: (it) => extreme(it, it.min) },
       { title: "Max", show: (it) => extreme(it, it.max) },
     ],
-  });
-  panel.append(table.element);
-  return derived(SCOPE, () => {
-    const rows = sumRegions();
-    whole = rows.reduce((sum, region) => sum + (region.depth ? 0 : region.total), 0);
-    table.setRows(rows);
   });
 }

@@ -17,20 +17,10 @@ function lineTotal(line) {
 /** One for each function on each line, costliest first. @type {() => Line[]} */
 const sampledLines = derived(SCOPE, () => {
   const { lines, strings } = columns;
-  /** @type {Map<string, Line>} */
-  const merged = new Map();
-  const count = whyNoLines() ? 0 : lines.line.length;
-  for (let i = 0; i < count; i++) {
-    if (!inScope(lines.thread[i])) continue;
-    const [file, line, func] = [lines.file[i], lines.line[i], lines.func[i]];
-    const key = `${file} ${line} ${func}`;
-    const sum = merged.get(key) ?? { file: strings[file], line, func, self: 0, inlined: 0 };
-    sum.self += lines.self[i];
-
-    sum.inlined += lines.inlined[i];
-    merged.set(key, sum);
-  }
-  return [...merged.values()].sort((a, b) => b.self - a.self);
+  const merged = whyNoLines()
+    ? []
+    : mergeThreads(lines, ["file", "line", "func"], ["self", "inlined"]);
+  return merged.map((it) => ({ ...it, file: strings[it.file] })).sort((a, b) => b.self - a.self);
 });
 
 /** @type {() => ?Place} */
@@ -68,8 +58,8 @@ function whyNoLines() {
 
 /** @type {(panel: HTMLElement) => () => void} */
 function linesView(panel) {
-  /** @type {Table<Line>} */
-  const table = new Table({
+  const rows = () => sampledLines().filter((line) => line.self && isFound(line.func));
+  return tableView(panel, ROW_PARTS, rows, {
     id: "lines",
     label: "Lines",
     sortedBy: "Self",
@@ -84,10 +74,6 @@ function linesView(panel) {
       { ...LINE_SELF, key: (it) => it.self },
     ],
   });
-  panel.append(table.element);
-  return derived(ROW_PARTS, () =>
-    table.setRows(sampledLines().filter((line) => line.self && isFound(line.func))),
-  );
 }
 
 /**
@@ -108,7 +94,6 @@ function listFile(file) {
     const row = rowAt(sampled.line);
     if (row.func === NONE) row.func = sampled.func;
     row.self += sampled.self;
-
     row.inlined += sampled.inlined;
   }
   functions.forEach((func, index) => {
@@ -123,7 +108,6 @@ function listFile(file) {
 /** @type {(panel: HTMLElement) => () => void} */
 function sourceView(panel) {
   let hottest = 0;
-
   /** @type {Table<ListedLine>} */
   const table = new Table({
     id: "source",

@@ -10,8 +10,8 @@ function stallsView(panel) {
     key: (it) => ns(it) ?? -1,
     show: (it) => [about(it.estimated, duration(ns(it)))],
   });
-  /** @type {Table<Slice>} */
-  const table = new Table({
+  const rows = () => stalls.filter((it) => inScope(it.thread) && isFound(it.function ?? NONE));
+  return tableView(panel, ROW_PARTS, rows, {
     id: "stalls",
     label: "Slow calls",
     sortedBy: "Over usual",
@@ -35,8 +35,4 @@ function stallsView(panel) {
       timeColumn("Over usual", (it) => it.duration_ns - (it.usual_ns ?? 0)),
     ],
   });
-  panel.append(table.element);
-  return derived(ROW_PARTS, () =>
-    table.setRows(stalls.filter((it) => inScope(it.thread) && isFound(it.function ?? NONE))),
-  );
 }

@@ -193,3 +193,36 @@ class Table {
     else this.moveTo(this.chosen, centre && !stays);
   }
 }
+
+/**
+ * Returns a column of numbers that can be sorted by. A row with no number is blank, and sorts last.
+ * @template Row
+ * @param {string} title
+ * @param {(row: Row) => number | null | undefined} figure
+ * @param {(value: number) => string} [spell]
+ * @returns {Column<Row>}
+ */
+function figureColumn(title, figure, spell = duration, hint = "") {
+  /** @type {(value: number | null | undefined) => Content[]} */
+  const cell = (value) => (typeof value === "number" ? [spell(value)] : []);
+  return { title, hint, key: (row) => figure(row) ?? -1, show: (row) => cell(figure(row)) };
+}
+
+/**
+ * Makes the table a tab's view. It asks for its rows again whenever one of the parts changes.
+ * @template Row
+ * @param {HTMLElement} panel
+ * @param {Part[]} parts
+ * @param {() => Row[]} rows
+ * @param {TableLayout<Row> & {isChosen?: (row: Row) => boolean}} layout
+ * @returns {() => void}
+ */
+function tableView(panel, parts, rows, layout) {
+  const table = new Table(layout);
+  const fill = derived(parts, () => table.setRows(rows()));
+  panel.append(table.element);
+  return () => {
+    fill();
+    if (layout.isChosen) table.mark(layout.isChosen);
+  };
+}

@@ -33,15 +33,9 @@ const threadSums = derived(["metric", "rank"], () => {
  *     Column<ThreadSum>[]}
  */
 function waitingColumn(title, field, hint) {
-  if (!threads.some((thread) => thread[field])) return [];
-  return [
-    {
-      title,
-      hint,
-      key: (it) => it.thread[field] ?? -1,
-      show: (it) => [duration(it.thread[field])],
-    },
-  ];
+  /** @type {(sum: ThreadSum) => number | null | undefined} */
+  const time = (it) => it.thread[field];
+  return threads.some((it) => it[field]) ? [figureColumn(title, time, duration, hint)] : [];
 }
 
 /** @type {(choice: string) => void} */
@@ -51,11 +45,11 @@ function toggleThreads(choice) {
 
 /** @type {(panel: HTMLElement) => () => void} */
 function threadsView(panel) {
-  let whole = 0;
-  /** @type {Table<ThreadSum>} */
-  const table = new Table({
+  const whole = derived(SCOPE, () => threadSums().reduce((sum, row) => sum + row.total, 0));
+  return tableView(panel, ["metric", "rank", "sort"], threadSums, {
     id: "threads",
     label: "Threads",
+    isChosen: (it) => String(it.thread.number) === selection.thread,
     sortedBy: "Total",
     choose: ({ thread }) => toggleThreads(String(thread.number)),
     columns: [
@@ -72,37 +66,22 @@ function threadsView(panel) {
       {
         title: "Total",
         key: (it) => it.total,
-        show: (it) => [cost(it.total), shareBar(it.total, whole)],
+        show: (it) => [cost(it.total), shareBar(it.total, whole())],
       },
       ...waitingColumn("Blocked", "blocked_ns", "Off the CPU until something happened"),
       ...waitingColumn("Ready", "ready_ns", "Ready to run, with no CPU free"),
       ...waitingColumn("Idle", "idle_ns", "The part of its waiting that was for work"),
     ],
   });
-  panel.append(table.element);
-  const fill = derived(["metric", "rank", "sort"], () => {
-    const rows = threadSums();
-    whole = rows.reduce((sum, row) => sum + row.total, 0);
-    table.setRows(rows);
-  });
-  return () => {
-    fill();
-    table.mark((row) => String(row.thread.number) === selection.thread);
-  };
 }
 
 /** @type {(panel: HTMLElement) => () => void} */
 function processesView(panel) {
-  /** @type {(title: string, field: "total"|"wait_ns"|"start_ns"|"wall_ns") => Column<Process>} */
-  const column = (title, field) => ({
-    title,
-    key: (it) => it[field] ?? -1,
-    show: (it) => [field === "total" ? cost(it.total) : duration(it[field])],
-  });
-  /** @type {Table<Process>} */
-  const table = new Table({
+  const rows = () => profile.processes;
+  return tableView(panel, ["sort"], rows, {
     id: "processes",
     label: "Processes",
+    isChosen: (it) => "p" + it.number === selection.thread,
     choose: (it) => toggleThreads(it.shares_threads ? "pid " + it.pid : "p" + it.number),
     columns: [
       {
@@ -117,16 +96,10 @@ function processesView(panel) {
         title: "Hottest function",
         show: (it) => [it.function === null ? "" : functions[it.function].name],
       },
-      column("Total", "total"),
-      column("Waiting", "wait_ns"),
-      column("Started", "start_ns"),
-      column("Elapsed", "wall_ns"),
+      figureColumn("Total", (it) => it.total, cost),
+      figureColumn("Waiting", (it) => it.wait_ns),
+      figureColumn("Started", (it) => it.start_ns),
+      figureColumn("Elapsed", (it) => it.wall_ns),
     ],
   });
-  panel.append(table.element);
-  const fill = derived(["sort"], () => table.setRows(profile.processes));
-  return () => {
-    fill();
-    table.mark((it) => "p" + it.number === selection.thread);
-  };
 }

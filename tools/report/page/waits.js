@@ -5,33 +5,44 @@
 /** @type {() => Wait[]} */
 function sumWaits() {
   const { waits, strings } = columns;
-  /** @type {Map<string, Wait>} */
-  const merged = new Map();
-  waits.func.forEach((func, i) => {
-    if (!inScope(waits.thread[i])) return;
-    const idle = waits.idle[i] === 1 && !chosenThreads();
-    const key = `${func} ${waits.call[i]} ${idle}`;
-    const sum = merged.get(key) ?? {
-      func,
-      call: strings[waits.call[i]] ?? "",
-      idle,
-      count: 0,
-      ns: 0,
-    };
-    sum.count += waits.count[i] / runs;
-    sum.ns += waits.ns[i] / runs;
-    merged.set(key, sum);
-  });
-  return [...merged.values()];
+  // Whoever chooses a thread wants to see it, idle or not.
+  const idle = chosenThreads() ? waits.idle.map(() => 0) : waits.idle;
+  const merged = mergeThreads({ ...waits, idle }, ["func", "call", "idle"], ["count", "ns"]);
+  return merged.map((it) => ({ ...it, call: strings[it.call] ?? "", idle: it.idle === 1 }));
 }
 
 /** @type {(panel: HTMLElement) => () => void} */
 function waitsView(panel) {
   let whole = 0;
-  /** @type {Table<Wait>} */
-  const table = new Table({
+  /** @type {Table<Blocked>} */
+  const blocked = new Table({
+    id: "blocked",
+    label: "Blocked threads",
+    page: 10,
+    choose: (it) => openFunction(it.function ?? NONE, ""),
+    columns: [
+      {
+        title: profile.running ? "Blocked now" : "Blocked at the end",
+        wide: true,
+        show: (it) => (it.function === null ? [] : functionLabel(it.function)),
+      },
+      { title: "In", show: (it) => [it.call ?? ""] },
+      { title: "Thread", show: (it) => [String(it.thread)] },
+      { title: "So far", show: (it) => [duration(it.wait_ns)] },
+    ],
+  });
+  panel.append(blocked.element);
+  const rows = () => {
+    blocked.setRows(profile.blocked.filter((it) => inScope(it.thread)));
+    blocked.element.hidden = blocked.rows.length === 0;
+    const waits = sumWaits();
+    whole = waits.reduce((sum, wait) => sum + (wait.idle ? 0 : wait.ns), 0);
+    return waits.filter((wait) => isFound(wait.func));
+  };
+  return tableView(panel, ROW_PARTS, rows, {
     id: "waits",
     label: "Waiting",
+    isChosen: (wait) => wait.func === chosenFunction(),
     sortedBy: "Waiting",
     eager: true,
     choose: (wait, gesture) => openFunction(wait.func, gesture),
@@ -50,33 +61,4 @@ function waitsView(panel) {
       },
     ],
   });
-  /** @type {Table<Blocked>} */
-  const blocked = new Table({
-    id: "blocked",
-    label: "Blocked threads",
-    page: 10,
-    choose: (it) => openFunction(it.function ?? NONE, ""),
-    columns: [
-      {
-        title: profile.running ? "Blocked now" : "Blocked at the end",
-        wide: true,
-        show: (it) => (it.function === null ? [] : functionLabel(it.function)),
-      },
-      { title: "In", show: (it) => [it.call ?? ""] },
-      { title: "Thread", show: (it) => [String(it.thread)] },
-      { title: "So far", show: (it) => [duration(it.wait_ns)] },
-    ],
-  });
-  panel.append(blocked.element, table.element);
-  const fill = derived(ROW_PARTS, () => {
-    blocked.setRows(profile.blocked.filter((it) => inScope(it.thread)));
-    blocked.element.hidden = blocked.rows.length === 0;
-    const waits = sumWaits();
-    whole = waits.reduce((sum, wait) => sum + (wait.idle ? 0 : wait.ns), 0);
-    table.setRows(waits.filter((wait) => isFound(wait.func)));
-  });
-  return () => {
-    fill();
-    table.mark((wait) => wait.func === chosenFunction());
-  };
 }
