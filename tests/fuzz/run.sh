@@ -13,8 +13,8 @@ mkdir -p tests/fuzz/work/{gmon,companion,elf}
 cd tests/fuzz/work
 
 "$clang" "${flags[@]}" -fsanitize=fuzzer-no-link -c "$srcdir"/gmon/*.c "$srcdir"/tools/common/*.c \
-    "$srcdir"/tools/check/{build,checks,clones,corrections,ending,findings,linkage,losses}.c \
-    "$srcdir"/tools/check/{precision,program,records,total}.c
+    "$srcdir"/tools/check/{build,checks,clones,corrections,counts,coverage,ending,findings}.c \
+    "$srcdir"/tools/check/{gprof_rows,linkage,losses,names,precision,program,records,total}.c
 
 cp -f "$srcdir/tests/check/version-1.gmon" gmon/ours
 cp -f "$srcdir/tests/check/version-1.gmon.mcx" companion/ours

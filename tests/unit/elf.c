@@ -115,7 +115,6 @@ static void assert_symbols(const struct mcx_elf *elf)
     assert_string_equal(name_at(&symbols, 0x1047), "step.isra.0");
     assert_string_equal(name_at(&symbols, 0x10ff), "bare");
     assert_string_equal(name_at(&symbols, 0x1100), "");
-    assert_ptr_equal(symbols_before(&symbols, 0x1020), &symbols.items[0]);
     assert_true(!symbols.items[0].gprof_drops && symbols.items[1].gprof_drops);
     symbols_free(&symbols);
 }

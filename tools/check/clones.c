@@ -1,5 +1,4 @@
 #include "tools/check/checks.h"
-#include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
 
 // Of the time or of the calls. Below the first, a misnamed clone is only noted.

@@ -18,39 +18,6 @@ static void add_figures(struct findings *findings, const struct mcx_run *run)
     figure(findings, "startup_seconds", seconds(run->startup_ns));
 }
 
-static void found_stretched(struct findings *findings, const struct mcx_run *run)
-{
-    found(findings, SEVERITY_WARNING, "stretched",
-          "measured times were moved by %.3f s (%.0f%% of the total) to fit the CPU time",
-          seconds(run->stretched_ns), 100 * share(run->stretched_ns, run->total));
-    cause(findings, "Threads lost the CPU in spells too short to notice, as on a busy or virtual "
-                    "machine, or the counter is unsteady. The difference was spread over each "
-                    "thread's functions, in proportion to their times.");
-    fix(findings, "Run on an idle machine, and test the counter with mcountx-check --self-test.");
-    add_figures(findings, run);
-}
-
-static void found_padded(struct findings *findings, const struct mcx_run *run)
-{
-    found(findings, SEVERITY_WARNING, "padded",
-          "%.3f s of CPU time (%.0f%% of the total) is in no thread's records",
-          seconds(run->padded_ns), 100 * share(run->padded_ns, run->total));
-    cause(findings, "Most likely it went to threads that never met a hook, such as a library's "
-                    "workers. It was added to " MCX_OUTSIDE_SYMBOL ".");
-    fix(findings, "If their work matters, compile the code that they run with hooks too.");
-    add_figures(findings, run);
-}
-
-static void found_slow_start(struct findings *findings, const struct mcx_run *run)
-{
-    found(findings, SEVERITY_NOTE, "slow-start",
-          "%.3f s (%.0f%% of the total) was spent before the runtime started",
-          seconds(run->startup_ns), 100 * share(run->startup_ns, run->total));
-    cause(findings, "It went to the loader, or to whatever the process ran before an exec. It is "
-                    "part of " MCX_OUTSIDE_SYMBOL ".");
-    add_figures(findings, run);
-}
-
 void check_corrections(struct findings *findings, struct subject *subject)
 {
     if (!subject->companion || subject->companion->run.metric != MCX_METRIC_CPU)
@@ -69,10 +36,34 @@ void check_corrections(struct findings *findings, struct subject *subject)
                  seconds(run->stretched_ns), seconds(run->padded_ns));
         add_figures(findings, run);
     }
-    if (is_significant(run->stretched_ns, run->total))
-        found_stretched(findings, run);
-    if (is_significant(run->padded_ns, run->total))
-        found_padded(findings, run);
-    if (is_significant(run->startup_ns, run->total))
-        found_slow_start(findings, run);
+    if (is_significant(run->stretched_ns, run->total)) {
+        found(findings, SEVERITY_WARNING, "stretched",
+              "measured times were moved by %.3f s (%.0f%% of the total) to fit the CPU time",
+              seconds(run->stretched_ns), 100 * share(run->stretched_ns, run->total));
+        cause(findings,
+              "Threads lost the CPU in spells too short to notice, as on a busy or virtual "
+              "machine, or the counter is unsteady. The difference was spread over each "
+              "thread's functions, in proportion to their times.");
+        fix(findings,
+            "Run on an idle machine, and test the counter with mcountx-check --self-test.");
+        add_figures(findings, run);
+    }
+    if (is_significant(run->padded_ns, run->total)) {
+        found(findings, SEVERITY_WARNING, "padded",
+              "%.3f s of CPU time (%.0f%% of the total) is in no thread's records",
+              seconds(run->padded_ns), 100 * share(run->padded_ns, run->total));
+        cause(findings, "Most likely it went to threads that never met a hook, such as a library's "
+                        "workers. It was added to " MCX_OUTSIDE_SYMBOL ".");
+        fix(findings, "If their work matters, compile the code that they run with hooks too.");
+        add_figures(findings, run);
+    }
+    if (is_significant(run->startup_ns, run->total)) {
+        found(findings, SEVERITY_NOTE, "slow-start",
+              "%.3f s (%.0f%% of the total) was spent before the runtime started",
+              seconds(run->startup_ns), 100 * share(run->startup_ns, run->total));
+        cause(findings,
+              "It went to the loader, or to whatever the process ran before an exec. It is "
+              "part of " MCX_OUTSIDE_SYMBOL ".");
+        add_figures(findings, run);
+    }
 }

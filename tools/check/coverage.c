@@ -1,7 +1,6 @@
 // How much of the run gprof shows under no function, and why.
 
 #include "tools/check/checks.h"
-#include "tools/common/alloc.h"
 #include "tools/common/gprof_file.h"
 
 static const double MOST_OUTSIDE = 0.25;

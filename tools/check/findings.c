@@ -3,8 +3,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "tools/common/alloc.h"
-
 void add_finding(struct findings *findings, enum severity severity, const char *reason,
                  const char *summary)
 {

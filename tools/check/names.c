@@ -5,7 +5,6 @@
 
 #include "tools/check/checks.h"
 #include "tools/check/gprof_rows.h"
-#include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
 #include "tools/common/gprof_file.h"
 

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
 
 // The Makefile gives these; the defaults are for tools that read this file alone.

@@ -8,7 +8,6 @@
 
 #include "gmon/text.h"
 #include "tools/check/checks.h"
-#include "tools/common/alloc.h"
 
 #define STRICT "mcountx-probe-strict"
 #define FAST_MATH "mcountx-probe-fast-math"
@@ -34,8 +33,7 @@ static void forget_settings(void)
         if (!mcx_after(entry, "MCOUNTX_") || mcx_after(entry, "MCOUNTX_TIMER=") ||
             !strchr(entry, '='))
             continue;
-        SCOPED char *name = xstrndup(entry, mcx_span(entry, '='));
-        unsetenv(name);
+        unsetenv(internf("%.*s", (int)mcx_span(entry, '='), entry));
         i = 0;
     }
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/table.h"
 #include "tools/common/terminal.h"
 
 enum { OPERAND = 1, FIRST_ROW = 256 };

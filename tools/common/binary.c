@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/table.h"
 
 static const char *open_elf(struct mcx_elf *elf, const struct file *file)

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/common/filter.h"
 #include "tools/common/table.h"
 

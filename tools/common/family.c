@@ -8,10 +8,8 @@
 
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/input.h"
-#include "tools/common/table.h"
 
 // Adds the companions whose names start so. With `expands`, %p stands for any process.
 static void add_matches(glob_t *found, const char *start, size_t length, bool expands)

@@ -5,7 +5,6 @@
 
 #include "gmon/gprof_view.h"
 #include "tools/common/accuracy.h"
-#include "tools/common/alloc.h"
 #include "tools/common/table.h"
 
 // `blocks` is a table of all that the view has allocated.

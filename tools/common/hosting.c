@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/table.h"
 
 // `places` has each function's index in `hosting`, plus one.

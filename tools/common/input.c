@@ -8,7 +8,6 @@
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
 #include "tools/common/accuracy.h"
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/gprof_file.h"
 #include "tools/common/terminal.h"

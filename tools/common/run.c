@@ -12,7 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/terminal.h"
 

@@ -6,7 +6,6 @@
 
 #include "gmon/gprof_symbols.h"
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/common/table.h"
 
 // A symbol, with what is needed only while the table is built.
@@ -107,7 +106,7 @@ void symbols_free(struct symbols *symbols)
     *symbols = (struct symbols){0};
 }
 
-const struct symbol *symbols_before(const struct symbols *symbols, uint64_t address)
+const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address)
 {
     size_t low = 0;
     size_t high = symbols->count;
@@ -118,11 +117,6 @@ const struct symbol *symbols_before(const struct symbols *symbols, uint64_t addr
         else
             high = middle;
     }
-    return low ? &symbols->items[low - 1] : NULL;
-}
-
-const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address)
-{
-    const struct symbol *symbol = symbols_before(symbols, address);
+    const struct symbol *symbol = low ? &symbols->items[low - 1] : NULL;
     return symbol && address - symbol->address < symbol->size ? symbol : NULL;
 }

@@ -29,7 +29,4 @@ void symbols_free(struct symbols *symbols);
 // The function whose code holds `address`, or NULL.
 const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address);
 
-// The last function that starts at or before `address`, or NULL.
-const struct symbol *symbols_before(const struct symbols *symbols, uint64_t address);
-
 #endif

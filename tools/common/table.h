@@ -77,6 +77,12 @@ void table_sort(struct table *table, size_t size, const struct key *keys);
 size_t *table_sort_tree(struct table *table, size_t size, size_t weight_offset);
 void table_free(void *table);
 
+// Frees the fields of a struct from `first` to `last`, all of which must be tables.
+#define TABLES_FREE(owner, first, last)                                                            \
+    for (size_t at_ = offsetof(__typeof__(*(owner)), first);                                       \
+         at_ <= offsetof(__typeof__(*(owner)), last); at_ += sizeof(struct table))                 \
+    table_free((char *)(owner) + at_)
+
 // Empties the table, and leaves its rows for the caller to free.
 void *table_release(struct table *table);
 

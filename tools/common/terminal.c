@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/common/alloc.h"
-
 bool terminal_has_colour(FILE *out)
 {
     const char *refusal = getenv("NO_COLOR");

@@ -25,8 +25,7 @@ void taken_free(struct taken *taken)
 {
     EACH (profile, taken->profiles)
         mcx_profile_free(profile);
-    table_free(&taken->profiles);
-    table_free(&taken->names);
+    TABLES_FREE(taken, profiles, names);
 }
 
 bool is_mending(const char *name)

@@ -5,7 +5,6 @@
 #include <stdbool.h>
 
 #include "gmon/profile.h"
-#include "tools/common/table.h"
 #include "tools/report/options.h"
 
 // Profiles in memory, one for each process.

@@ -3,7 +3,6 @@
 
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/terminal.h"
 #include "tools/report/analysis.h"

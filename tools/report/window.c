@@ -10,7 +10,6 @@
 
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/family.h"
 #include "tools/common/input.h"
@@ -302,8 +301,7 @@ void take_profiles(struct taken *taken, const struct options *options)
             die("--process: no process matches '%s' (--processes lists them)",
                 options->input.processes.rows[0]);
         save_profiles(&chosen, options->save, options->input.program);
-        table_free(&chosen.profiles);
-        table_free(&chosen.names);
+        TABLES_FREE(&chosen, profiles, names);
     }
     taken_free(&earlier);
 }

@@ -1,7 +1,6 @@
 // Writes the format of valgrind's callgrind, for KCachegrind, callgrind_annotate and gprof2dot.
 #include <inttypes.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/export/export.h"
 #include "tools/report/model/metric.h"
 #include "tools/report/model/names.h"

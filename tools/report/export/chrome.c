@@ -121,6 +121,5 @@ void write_chrome(FILE *out, const struct document *document)
     put_timeline(&trace, &document->region_runs, true);
     json_end_array(&trace.json);
     json_end_object(&trace.json);
-    table_free(&trace.pids);
-    table_free(&trace.taken);
+    TABLES_FREE(&trace, pids, taken);
 }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/export/export.h"
 #include "tools/report/model/names.h"
 

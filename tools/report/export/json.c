@@ -5,7 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/export/export.h"
 #include "tools/report/model/metric.h"
 

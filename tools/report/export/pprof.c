@@ -1,7 +1,6 @@
 // Writes pprof's profile.proto, uncompressed.
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/export/export.h"
 #include "tools/report/model/metric.h"
 #include "tools/report/model/names.h"
@@ -19,9 +18,7 @@ enum { LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_NAME = 2, FUNCTION_SYMBOL, FUNCTION_FILE, FUNCTION_LINE };
 
-struct message {
-    TABLE(uint8_t) bytes;
-};
+typedef TABLE(uint8_t) message_bytes;
 
 struct location {
     const struct function *function;
@@ -32,38 +29,38 @@ struct location {
 struct pprof {
     const struct report *report; // whose samples are being written
     const struct diff *diff;     // or NULL
-    struct message profile;
+    message_bytes profile;
     TABLE(const char *) strings;
     TABLE(struct location) locations;
     TABLE(char) functions; // one for each function and file, as pprof's lines have none
 };
 
-static void put_varint(struct message *message, uint64_t value)
+static void put_varint(message_bytes *message, uint64_t value)
 {
     for (; value > 0x7f; value >>= 7)
-        TABLE_APPEND(message->bytes, (uint8_t)(value | 0x80));
-    TABLE_APPEND(message->bytes, (uint8_t)value);
+        TABLE_APPEND(*message, (uint8_t)(value | 0x80));
+    TABLE_APPEND(*message, (uint8_t)value);
 }
 
-static void put_number(struct message *message, unsigned field, uint64_t value)
+static void put_number(message_bytes *message, unsigned field, uint64_t value)
 {
     put_varint(message, field << 3 | VARINT);
     put_varint(message, value);
 }
 
-static void put_bytes(struct message *message, unsigned field, const void *bytes, size_t size)
+static void put_bytes(message_bytes *message, unsigned field, const void *bytes, size_t size)
 {
     put_varint(message, field << 3 | BYTES);
     put_varint(message, size);
     for (size_t i = 0; i < size; i++)
-        TABLE_APPEND(message->bytes, ((const uint8_t *)bytes)[i]);
+        TABLE_APPEND(*message, ((const uint8_t *)bytes)[i]);
 }
 
 // Frees `part`.
-static void put_message(struct message *message, unsigned field, struct message *part)
+static void put_message(message_bytes *message, unsigned field, message_bytes *part)
 {
-    put_bytes(message, field, part->bytes.rows, part->bytes.count);
-    table_free(&part->bytes);
+    put_bytes(message, field, part->rows, part->count);
+    table_free(part);
 }
 
 static uint64_t string_index(struct pprof *pprof, const char *text)
@@ -74,7 +71,7 @@ static uint64_t string_index(struct pprof *pprof, const char *text)
 
 static void put_sample_type(struct pprof *pprof, const char *name, const char *unit)
 {
-    struct message type = {0};
+    message_bytes type = {0};
     put_number(&type, TYPE_NAME, string_index(pprof, name));
     put_number(&type, TYPE_UNIT, string_index(pprof, unit));
     put_message(&pprof->profile, SAMPLE_TYPE, &type);
@@ -83,7 +80,7 @@ static void put_sample_type(struct pprof *pprof, const char *name, const char *u
 // It says that there is nothing left for pprof to look up in the program.
 static void put_mapping(struct pprof *pprof)
 {
-    struct message mapping = {0};
+    message_bytes mapping = {0};
     put_number(&mapping, ID, 1);
     put_number(&mapping, MAPPING_FILE, string_index(pprof, pprof->report->model->program));
     for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINE_FRAMES; field++)
@@ -101,10 +98,9 @@ static uint64_t location_id(struct pprof *pprof, const struct function *function
            1;
 }
 
-static void put_label(struct pprof *pprof, struct message *sample, const char *key,
-                      const char *text)
+static void put_label(struct pprof *pprof, message_bytes *sample, const char *key, const char *text)
 {
-    struct message label = {0};
+    message_bytes label = {0};
     put_number(&label, LABEL_KEY, string_index(pprof, intern(key)));
     put_number(&label, LABEL_TEXT, string_index(pprof, intern(text)));
     put_message(sample, SAMPLE_LABEL, &label);
@@ -117,7 +113,7 @@ static void put_sample(struct pprof *pprof, size_t path, size_t frame, uint64_t 
     const struct report *report = pprof->report;
     bool patched = is_patched(report_function(report, report->paths.rows[path].function));
     const bool estimated = report->paths.rows[path].split || report->paths.rows[path].estimated;
-    struct message stack = {0};
+    message_bytes stack = {0};
     for (; path != NO_ROW; path = report->paths.rows[path].parent) {
         size_t function = report->paths.rows[path].function;
         struct frame place = {0};
@@ -130,7 +126,7 @@ static void put_sample(struct pprof *pprof, size_t path, size_t frame, uint64_t 
         put_varint(&stack,
                    location_id(pprof, report_function(report, function), place.file, place.line));
     }
-    struct message sample = {0};
+    message_bytes sample = {0};
     put_message(&sample, SAMPLE_LOCATIONS, &stack);
     // As with pprof's own -diff_base, the earlier side is negative, and shares are of its total.
     const bool base = pprof->diff && report == pprof->diff->reports[BEFORE];
@@ -172,7 +168,7 @@ static uint64_t function_id(struct pprof *pprof, const struct location *location
                               KEY((uintptr_t)location->function, (uintptr_t)location->file), 0);
     if (row == known) {
         const struct function *function = location->function;
-        struct message message = {0};
+        message_bytes message = {0};
         put_number(&message, ID, row + 1);
         put_number(&message, FUNCTION_NAME,
                    string_index(pprof, pprof->diff ? function->stem : function->name));
@@ -189,10 +185,10 @@ static uint64_t function_id(struct pprof *pprof, const struct location *location
 static void put_locations(struct pprof *pprof)
 {
     for (size_t i = 0; i < pprof->locations.count; i++) {
-        struct message line = {0};
+        message_bytes line = {0};
         put_number(&line, LINE_FUNCTION, function_id(pprof, &pprof->locations.rows[i]));
         put_number(&line, LINE_NUMBER, pprof->locations.rows[i].line);
-        struct message location = {0};
+        message_bytes location = {0};
         put_number(&location, ID, i + 1);
         put_number(&location, LOCATION_MAPPING, 1);
         put_message(&location, LOCATION_LINE, &line);
@@ -222,9 +218,6 @@ void write_pprof(FILE *out, const struct document *document)
     EACH (string, pprof.strings)
         put_bytes(&pprof.profile, STRING, *string, strlen(*string));
 
-    fwrite(pprof.profile.bytes.rows, 1, pprof.profile.bytes.count, out);
-    table_free(&pprof.profile.bytes);
-    table_free(&pprof.strings);
-    table_free(&pprof.locations);
-    table_free(&pprof.functions);
+    fwrite(pprof.profile.rows, 1, pprof.profile.count, out);
+    TABLES_FREE(&pprof, profile, functions);
 }

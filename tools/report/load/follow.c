@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +13,6 @@
 #include "gmon/kin.h"
 #include "gmon/presence.h"
 #include "gmon/subtract.h"
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/input.h"
 #include "tools/common/terminal.h"
@@ -132,10 +130,8 @@ static void search_everywhere(struct search *search)
         return;
     }
     search_directory(search, ".");
-    if (output) {
-        SCOPED char *copy = xstrdup(output);
-        search_directory(search, dirname(copy));
-    }
+    if (output)
+        search_directory(search, internf("%.*s.", (int)(file_base_name(output) - output), output));
     if (follower->pid && follower->processes.count)
         look_beside(search, follower->processes.rows[0].name);
     else if (follower->pid)

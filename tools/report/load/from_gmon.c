@@ -4,7 +4,6 @@
 
 #include "gmon/companion_reader.h"
 #include "gmon/validate.h"
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/table.h"
 

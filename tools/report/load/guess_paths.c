@@ -3,7 +3,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/table.h"
 
 // A call graph has exponentially many paths. Parts under this share of the total are not followed

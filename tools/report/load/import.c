@@ -4,15 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
-
 // Processes keep their own threads until the model has this many of either.
 enum { MOST_PATHS_APART = 100000, MOST_THREADS_APART = 1000 };
 
-// Where one function calls another, keyed by the two.
-struct call_sites {
-    TABLE(size_t) frames;
-};
+// This holds the frame from which one function calls another, keyed by the two.
+typedef TABLE(size_t) call_sites;
 
 static const char *string(const struct import *import, uint64_t offset)
 {
@@ -59,17 +55,15 @@ static void import_symbol(struct function *function, struct module *module, uint
     function->unit = symbol->unit ? intern(symbol->unit) : NULL;
     if (symbol->alias_count == 0 || function->aliases)
         return;
-    size_t size = strlen(symbol->name) + 2;
-    EACH_IN (aliase, symbol->aliases, symbol->alias_count)
-        size += strlen(*aliase) + 1;
-    char *aliases = xcalloc(size, 1);
-    char *end = aliases;
+    struct buffer list;
+    buffer_open(&list);
     for (size_t i = 0; i <= symbol->alias_count; i++) {
         const char *name = i ? symbol->aliases[i - 1] : symbol->name;
         if (strcmp(name, function->symbol) != 0)
-            end = stpcpy(stpcpy(end, end > aliases ? "\n" : ""), name);
+            fprintf(list.stream, ftell(list.stream) ? "\n%s" : "%s", name);
     }
-    function->aliases = intern_and_free(aliases);
+    buffer_close(&list);
+    function->aliases = intern_and_free(list.bytes);
 }
 
 static size_t import_function(const struct import *import, const struct mcx_function_row *from)
@@ -90,8 +84,7 @@ static size_t import_function(const struct import *import, const struct mcx_func
     function->flags |= from->flags;
     if (is_patched(function)) // its later calls were not timed either
         function->flags |= MCX_FUNCTION_COUNTED;
-    if (from->slowest_ns > function->slowest_ns)
-        function->slowest_ns = from->slowest_ns;
+    function->slowest_ns = max_of(function->slowest_ns, from->slowest_ns);
     return index;
 }
 
@@ -111,7 +104,7 @@ static size_t common_frame(const struct frame *frames, size_t a, size_t b)
 
 // Paths do not record where in its caller a call was made. So a callee goes under an inlined
 // function only if all its calls came from there.
-static void find_call_sites(const struct import *import, struct call_sites *sites)
+static void find_call_sites(const struct import *import, call_sites *sites)
 {
     const struct mcx_profile *p = import->profile;
     // The OpenMP runtime calls a region's code on behalf of the call that starts it.
@@ -127,19 +120,18 @@ static void find_call_sites(const struct import *import, struct call_sites *site
         uint64_t address = start == NO_ROW ? arc->address : starts.rows[start];
         size_t frame = import_frame(import, import->functions[arc->caller],
                                     p->functions[arc->caller].module, address);
-        size_t row = TABLE_ENSURE(sites->frames, KEY(arc->caller, arc->callee), frame);
-        sites->frames.rows[row] =
-            common_frame(import->model->frames.rows, sites->frames.rows[row], frame);
+        size_t row = TABLE_ENSURE(*sites, KEY(arc->caller, arc->callee), frame);
+        sites->rows[row] = common_frame(import->model->frames.rows, sites->rows[row], frame);
     }
 }
 
-static size_t call_site(const struct call_sites *sites, uint64_t caller, uint64_t callee)
+static size_t call_site(const call_sites *sites, uint64_t caller, uint64_t callee)
 {
-    size_t row = table_find(&sites->frames.any, KEY(caller, callee));
-    return row == NO_ROW ? NO_ROW : sites->frames.rows[row];
+    size_t row = table_find(&sites->any, KEY(caller, callee));
+    return row == NO_ROW ? NO_ROW : sites->rows[row];
 }
 
-static void import_arcs(const struct import *import, const struct call_sites *sites)
+static void import_arcs(const struct import *import, const call_sites *sites)
 {
     for (size_t i = 0; i < import->profile->arc_count; i++) {
         const struct mcx_arc_row *arc = &import->profile->arcs[i];
@@ -152,7 +144,7 @@ static void import_arcs(const struct import *import, const struct call_sites *si
     }
 }
 
-static void import_paths(const struct import *import, const struct call_sites *sites)
+static void import_paths(const struct import *import, const call_sites *sites)
 {
     const struct mcx_profile *p = import->profile;
     for (size_t i = 0; i < p->path_count; i++) {
@@ -274,12 +266,12 @@ void import_profile(struct import *import)
         import->functions[i] = import_function(import, &p->functions[i]);
     import_threads(import);
 
-    struct call_sites sites = {0};
+    call_sites sites = {0};
     if (import->use_samples)
         find_call_sites(import, &sites);
     import_arcs(import, &sites);
     import_paths(import, &sites);
-    table_free(&sites.frames);
+    table_free(&sites);
 
     import_self_costs(import);
     import_roots(import);

@@ -1,6 +1,5 @@
 // Imports what a profile knows of elapsed time: waiting, spreads and slow calls.
 
-#include "tools/common/alloc.h"
 #include "tools/report/load/import.h"
 
 // Of all the processes together. Only the longest are kept.

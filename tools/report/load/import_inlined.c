@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/report/load/import.h"
 
 // `name` is from debug information, which has no clone suffixes.
@@ -44,11 +43,9 @@ static size_t inlined_frame(struct model *model, const struct module *module, si
     // Recursion is folded here too. So is the part of a function that gcc inlines back into it.
     // But nested lambdas share the name operator() without being one function.
     struct frame around = model->frames.rows[outer];
-    if (is_exactly(&model->functions.rows[around.function], source->symbol) &&
-        !mcx_after(source->symbol, "operator"))
-        return model_frame(model, around.outer, around.function, source->file, source->line);
-
-    if (mcx_after(source->symbol, CLANG_REGION_BODY))
+    if (mcx_after(source->symbol, CLANG_REGION_BODY) ||
+        (is_exactly(&model->functions.rows[around.function], source->symbol) &&
+         !mcx_after(source->symbol, "operator")))
         return model_frame(model, around.outer, around.function, source->file, source->line);
 
     // A mangled name is unique; a plain one is unique only within its file.
@@ -77,13 +74,11 @@ size_t import_frame(const struct import *import, size_t function, uint64_t modul
 
 size_t import_inlined_paths(struct model *model, size_t path, size_t frame)
 {
-    if (frame == NO_ROW || model->frames.rows[frame].depth == 0)
-        return path;
-    size_t depth = model->frames.rows[frame].depth;
-    SCOPED size_t *functions = xcalloc(depth, sizeof *functions);
-    for (size_t i = depth; i-- > 0; frame = model->frames.rows[frame].outer)
-        functions[i] = model->frames.rows[frame].function;
-    for (size_t i = 0; i < depth; i++)
-        path = model_path(model, model->paths.rows[path].thread, path, functions[i]);
+    SCOPED_TABLE(size_t) functions = {0};
+    for (; frame != NO_ROW && model->frames.rows[frame].depth;
+         frame = model->frames.rows[frame].outer)
+        TABLE_APPEND(functions, model->frames.rows[frame].function);
+    for (size_t i = functions.count; i-- > 0;)
+        path = model_path(model, model->paths.rows[path].thread, path, functions.rows[i]);
     return path;
 }

@@ -1,7 +1,6 @@
 // Spreads paths' self costs over instructions, inlined functions and unprofiled callees.
 #include <inttypes.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/load/import.h"
 #include "tools/report/load/linkage.h"
 

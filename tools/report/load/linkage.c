@@ -88,13 +88,6 @@ void linkage_read(struct linkage *linkage, const struct binary *binary)
     }
 }
 
-void linkage_free(struct linkage *linkage)
-{
-    table_free(&linkage->imports);
-    table_free(&linkage->exports);
-    table_free(&linkage->variants);
-}
-
 const char *linkage_import(const struct linkage *linkage, uint64_t slot)
 {
     size_t row = table_find(&linkage->imports.any, KEY(slot));

@@ -18,7 +18,6 @@ struct linkage {
 };
 
 void linkage_read(struct linkage *linkage, const struct binary *binary);
-void linkage_free(struct linkage *linkage);
 
 // Names are interned. Both return NULL if there is none.
 const char *linkage_import(const struct linkage *linkage, uint64_t slot);

@@ -7,7 +7,6 @@
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
 #include "tools/common/accuracy.h"
-#include "tools/common/alloc.h"
 #include "tools/common/input.h"
 #include "tools/common/terminal.h"
 #include "tools/report/load/runs.h"

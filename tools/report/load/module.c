@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/report/load/linkage.h"
 
 bool module_try_open(struct module *module)
@@ -46,8 +45,8 @@ void module_mark_rebuilt(struct module *module)
 void module_close(struct module *module)
 {
     binary_close(&module->binary);
-    linkage_free(&module->linkage);
-    places_free(&module->places);
+    TABLES_FREE(&module->linkage, imports, variants);
+    TABLES_FREE(&module->places, wanted, frames);
     table_free(&module->functions);
 }
 

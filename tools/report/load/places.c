@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/common/filter.h"
 #include "tools/common/terminal.h"
 
@@ -103,10 +102,4 @@ size_t places_get(const struct places *places, uint64_t address, const struct so
         return 0;
     *frames = &places->frames.rows[places->wanted.rows[row].first];
     return places->wanted.rows[row].count;
-}
-
-void places_free(struct places *places)
-{
-    table_free(&places->wanted);
-    table_free(&places->frames);
 }

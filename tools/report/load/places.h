@@ -20,8 +20,8 @@ struct place {
 };
 
 struct places {
+    size_t asked; // how many of the wanted places an earlier look-up has covered
     TABLE(struct place) wanted;
-    size_t asked; // how many of those an earlier look-up has covered
     TABLE(struct source_frame) frames;
 };
 
@@ -36,7 +36,5 @@ size_t places_get(const struct places *places, uint64_t address,
                   const struct source_frame **frames);
 
 bool places_have_lines(const struct places *places);
-
-void places_free(struct places *places);
 
 #endif

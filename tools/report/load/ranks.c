@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/model/idle.h"
 
 // The standard reserves both prefixes, in every language.

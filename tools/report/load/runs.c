@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "tools/common/accuracy.h"
-#include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
 
 // With fewer, a share of 10% is uncertain by over 4 points, at two standard deviations.
@@ -24,11 +23,6 @@ static void keep_least(uint64_t *least, uint64_t time)
 {
     if (time && (!*least || time < *least))
         *least = time;
-}
-
-static void keep_most(uint64_t *most, uint64_t time)
-{
-    *most = max_of(*most, time);
 }
 
 static void add_columns(struct run_sums *sums, const struct mcx_profile *p)
@@ -109,8 +103,8 @@ static void add_life(struct model *model, struct run_sums *sums, const struct mc
     all->window |= life == LIFE_WINDOW;
     sums->windows += life == LIFE_WINDOW;
     keep_least(&all->started_at_ns, run->started_at_ns);
-    keep_most(&all->written_at_ns, run->written_at_ns);
-    keep_most(&all->longest_pause_ns, run->longest_pause_ns);
+    all->written_at_ns = max_of(all->written_at_ns, run->written_at_ns);
+    all->longest_pause_ns = max_of(all->longest_pause_ns, run->longest_pause_ns);
     add(sums, &all->checkpoints, run->checkpoints);
     add(sums, &all->checkpoint_ns, run->checkpoint_ns);
 }
@@ -137,14 +131,14 @@ static struct span *find_spans(struct model *model, const struct sources *source
         struct span *span = &spans[it->number];
         keep_least(&span->first_ns, run->started_at_ns);
         keep_least(&span->epoch_ns, mcx_run_origin(run));
-        keep_most(&span->last_ns, run->written_at_ns);
-        keep_most(&span->longest_ns, run->wall_ns);
-        keep_most(&span->busiest_ns, is_mostly_idle(run) ? 0 : run->cpu_ns);
+        span->last_ns = max_of(span->last_ns, run->written_at_ns);
+        span->longest_ns = max_of(span->longest_ns, run->wall_ns);
+        span->busiest_ns = max_of(span->busiest_ns, is_mostly_idle(run) ? 0 : run->cpu_ns);
         span->processes++;
     }
     EACH_IN (span, spans, model->runs) {
         if (span->processes > 1 && span->first_ns && span->last_ns > span->first_ns)
-            keep_most(&span->longest_ns, span->last_ns - span->first_ns);
+            span->longest_ns = max_of(span->longest_ns, span->last_ns - span->first_ns);
         model->wall_ns += span->longest_ns;
     }
     return spans;

@@ -7,7 +7,6 @@
 #include "gmon/companion_reader.h"
 #include "gmon/subtract.h"
 #include "tools/common/accuracy.h"
-#include "tools/common/alloc.h"
 #include "tools/common/family.h"
 #include "tools/common/terminal.h"
 #include "tools/report/load/from_gmon.h"
@@ -72,10 +71,8 @@ static const char *title_of(const struct mcx_profile *p)
 
 bool is_requested(const struct load_request *request, const struct mcx_profile *p)
 {
-    char pid[24];
-    char rank[32];
-    snprintf(pid, sizeof pid, "%" PRIu64, p->run.pid);
-    snprintf(rank, sizeof rank, "rank %" PRIu64, p->run.rank - 1);
+    const char *pid = internf("%" PRIu64, p->run.pid);
+    const char *rank = internf("rank %" PRIu64, p->run.rank - 1);
     EACH (it, request->processes) {
         const char *pattern = *it;
         if (strcmp(pattern, pid) == 0 || matches(pattern, title_of(p)) ||

@@ -3,8 +3,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "tools/common/alloc.h"
-
 enum { LEAST_POOL = 2 };
 
 // A thread's time in one function.

@@ -16,25 +16,8 @@ void model_start(struct model *model, const char *program)
 
 void model_free(struct model *model)
 {
-    table_free(&model->functions);
-    table_free(&model->frames);
-    table_free(&model->arcs);
-    table_free(&model->threads);
-    table_free(&model->paths);
-    table_free(&model->spots);
-    table_free(&model->regions);
-    table_free(&model->processes);
-    table_free(&model->waits);
-    table_free(&model->buckets);
-    table_free(&model->slow_calls);
-    table_free(&model->region_runs);
-    table_free(&model->parallel_regions);
-    table_free(&model->seats);
-    table_free(&model->job.ranks);
-    table_free(&model->job.functions);
-    table_free(&model->job.paths);
-    table_free(&model->job.merged);
-    table_free(&model->notes);
+    TABLES_FREE(model, functions, notes);
+    TABLES_FREE(&model->job, ranks, merged);
 }
 
 size_t model_function(struct model *model, enum function_kind kind, const char *module,

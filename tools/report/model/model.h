@@ -8,7 +8,6 @@
 #include <stdbool.h>
 
 #include "gmon/profile.h"
-#include "tools/common/table.h"
 #include "tools/report/model/parallel.h"
 
 enum function_kind {
@@ -201,6 +200,8 @@ struct model {
     size_t overhead_function;
     size_t outside_function;
     size_t hidden_function; // takes the cost of hidden functions that have no caller to take it
+    struct job job;
+    // model_free takes all the rest for tables.
     TABLE(struct function) functions;
     TABLE(struct frame) frames;
     TABLE(struct arc) arcs;
@@ -215,7 +216,6 @@ struct model {
     episode_table region_runs;
     TABLE(struct parallel_region) parallel_regions;
     TABLE(struct seat) seats;
-    struct job job;
     TABLE(const char *) notes; // what a reader must know to trust the figures
 };
 

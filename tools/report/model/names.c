@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "gmon/text.h"
-#include "tools/common/alloc.h"
 #include "tools/common/demangle.h"
 #include "tools/common/terminal.h"
 
@@ -50,21 +49,20 @@ static bool is_cpp(const struct function *function, const char *demangled)
            (function->kind == FUNCTION_INLINED && strchr(demangled, '<'));
 }
 
-static char *spell(const struct function *function, const char *demangled, enum name_detail detail)
+static const char *spell(const struct function *function, const char *demangled,
+                         enum name_detail detail)
 {
     const char *mark = fortran_mark(demangled);
     if (mark)
-        return xformat("%.*s::%s", (int)(mark - demangled - 2), demangled + 2,
+        return internf("%.*s::%s", (int)(mark - demangled - 2), demangled + 2,
                        mark + strlen(FORTRAN_MODULE_MARK));
-    return is_cpp(function, demangled) ? short_name(demangled, detail) : xstrdup(demangled);
+    return is_cpp(function, demangled) ? intern_and_free(short_name(demangled, detail))
+                                       : intern(demangled);
 }
 
-// Frees `name`.
-static const char *with_suffix(const struct function *function, char *name)
+static const char *with_suffix(const struct function *function, const char *name)
 {
-    const char *whole = internf("%s%s", name, clone_suffix(function->symbol));
-    free(name);
-    return whole;
+    return internf("%s%s", name, clone_suffix(function->symbol));
 }
 
 // Without their clone suffixes, which some demanglers refuse.
@@ -88,10 +86,8 @@ static void merge_inlined_namesakes(struct model *model, char *demangled[])
 {
     SCOPED_TABLE(size_t) firsts = {0};
     struct function *functions = model->functions.rows;
-
     for (size_t i = 0; i < model->functions.count; i++) {
         struct function *it = &functions[i];
-
         if (it->kind != FUNCTION_INLINED || !mcx_after(it->symbol, "_Z"))
             continue;
         struct key key = KEY((uintptr_t)it->name, (uintptr_t)it->stem, (uintptr_t)it->module);
@@ -238,10 +234,10 @@ void name_functions(struct model *model, enum name_style style)
     for (size_t i = 0; i < model->functions.count; i++) {
         struct function *function = &model->functions.rows[i];
         const char *brief = with_suffix(function, spell(function, demangled[i], NAME_BRIEF));
-        function->stem = intern_and_free(spell(function, demangled[i], NAME_STEM));
+        function->stem = spell(function, demangled[i], NAME_STEM);
         function->shown_as = i;
         function->instance = function->full_name =
-            is_cpp(function, demangled[i]) ? with_suffix(function, xstrdup(demangled[i])) : brief;
+            is_cpp(function, demangled[i]) ? with_suffix(function, demangled[i]) : brief;
         function->name = style == NAMES_FULL ? function->full_name : function->symbol;
         if (style == NAMES_SHORT)
             function->name = brief;

@@ -1,6 +1,5 @@
 #include "tools/report/page/html.h"
 
-#include "tools/common/alloc.h"
 #include "tools/common/json.h"
 
 // Written as -1.

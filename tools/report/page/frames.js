@@ -4,7 +4,7 @@
 /**
  * Top down, a frame stands for one `path`. Bottom up, it stands for every path that ends in the
  * same functions: `climbs` holds each one's self cost, and its next ancestor to be followed.
- * @typedef {{next: Int32Array, amounts: Float64Array}} Climbs
+ * @typedef {{next: number[], amounts: number[]}} Climbs
  * @typedef {{func: number, parent: ?Frame, total: number, path: number, climbs?: Climbs}} Frame
  * @typedef {(func: number, total: number) => boolean} FrameTest
  */
@@ -19,9 +19,8 @@ const rootFrame = derived([...SCOPE, "direction"], () => {
   const { total, paths: sums } = figures();
   const root = { func: NONE, parent: null, total, path: NONE };
   if (!isBottomUp()) return root;
-  const next = new Int32Array(pathCount);
-  for (let path = 0; path < pathCount; path++) next[path] = sums.self[path] > 0 ? path : NONE;
-  return { ...root, climbs: { next, amounts: sums.self } };
+  const next = [...sums.self.keys()].filter((path) => sums.self[path] > 0);
+  return { ...root, climbs: { next, amounts: next.map((path) => sums.self[path]) } };
 });
 
 /** @type {(parent: Frame, wanted: FrameTest) => Frame[]} */
@@ -35,39 +34,24 @@ function calleeFrames(parent, wanted) {
   return frames;
 }
 
-// All zeros between calls of callerFrames.
+/** This is all zeros between calls of callerFrames. */
 const climbTotals = new Float64Array(functions.length);
-const climbCounts = new Int32Array(functions.length);
 
 /** @type {(parent: Frame, climbs: Climbs, wanted: FrameTest) => Frame[]} */
 function callerFrames(parent, { next, amounts }, wanted) {
-  const callers = [];
-  for (let i = 0; i < next.length; i++) {
-    if (next[i] === NONE) continue;
-    const func = paths.func[next[i]];
-    if (climbCounts[func]++ === 0) callers.push(func);
-    climbTotals[func] += amounts[i];
-  }
+  for (let i = 0; i < next.length; i++) climbTotals[paths.func[next[i]]] += amounts[i];
   /** @type {Map<number, Required<Frame>>} */
   const frames = new Map();
-  for (const func of callers) {
-    const total = climbTotals[func];
-    const size = climbCounts[func];
-    climbTotals[func] = 0;
-    if (wanted(func, total)) {
-      const climbs = { next: new Int32Array(size), amounts: new Float64Array(size) };
-      frames.set(func, { func, parent, total, path: NONE, climbs });
-    } else {
-      climbCounts[func] = 0;
-    }
-  }
   for (let i = 0; i < next.length; i++) {
-    if (next[i] === NONE || climbCounts[paths.func[next[i]]] === 0) continue;
     const func = paths.func[next[i]];
-    const { climbs } = /** @type {Required<Frame>} */ (frames.get(func));
-    const place = --climbCounts[func];
-    climbs.next[place] = paths.parent[next[i]];
-    climbs.amounts[place] = amounts[i];
+    const total = climbTotals[func];
+    climbTotals[func] = 0;
+    if (total > 0 && wanted(func, total))
+      frames.set(func, { func, parent, total, path: NONE, climbs: { next: [], amounts: [] } });
+    if (paths.parent[next[i]] === NONE) continue;
+    const climbs = frames.get(func)?.climbs;
+    climbs?.next.push(paths.parent[next[i]]);
+    climbs?.amounts.push(amounts[i]);
   }
   return [...frames.values()];
 }

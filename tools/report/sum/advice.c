@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 
 enum {
@@ -115,8 +114,7 @@ void advice_make(struct advice *advice, const struct report *report)
         TABLE_APPEND(advice->exclusions, it->remedy, it->text, it->calls, it->patched);
         advice->saved_calls += it->calls;
     }
-    table_free(&adviser.kept);
-    table_free(&adviser.candidates);
+    TABLES_FREE(&adviser, kept, candidates);
 }
 
 const char *advice_option(const struct advice *advice, enum remedy remedy)

@@ -3,7 +3,6 @@
 // Costs come from the paths. Counts come from the arcs, which are exact, unless the filter left
 // out some of the callee's paths: then they too come from the paths.
 
-#include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
 // For each path, whether no ancestor is in the same group. Such paths' totals never overlap.

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 #include "tools/common/terminal.h"
 #include "tools/report/model/metric.h"
@@ -118,12 +117,9 @@ void diff_make(struct diff *diff, const struct report *before, const struct repo
         die("cannot compare a profile of %s with one of %s", metric_name(before->model),
             metric_name(after->model));
     *diff = (struct diff){.reports = {before, after}, .threshold = threshold};
-    size_t *rows[SIDES];
-    rows[BEFORE] = add_side(diff, BEFORE, before);
-    rows[AFTER] = add_side(diff, AFTER, after);
-    add_noise(diff, rows);
-    free(rows[BEFORE]);
-    free(rows[AFTER]);
+    SCOPED size_t *rows_before = add_side(diff, BEFORE, before);
+    SCOPED size_t *rows_after = add_side(diff, AFTER, after);
+    add_noise(diff, (size_t *[]){rows_before, rows_after});
     TABLE_SORT(diff->changes, row, DOWN(distance(row->self)));
     for (int beyond = 1; beyond >= 0; beyond--)
         for (size_t i = 0; i < diff->changes.count; i++)
@@ -134,10 +130,7 @@ void diff_make(struct diff *diff, const struct report *before, const struct repo
 
 void diff_free(struct diff *diff)
 {
-    table_free(&diff->changes);
-    table_free(&diff->ranking);
-    table_free(&diff->paths);
-    table_free(&diff->lines);
+    TABLES_FREE(diff, changes, lines);
     free(diff->path_of);
 }
 

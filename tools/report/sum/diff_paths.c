@@ -1,7 +1,6 @@
 // Matches the call paths and the lines of a comparison's two sides.
 #include <stdlib.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/sum/diff.h"
 
 static void add_costs(struct place_change *change, enum side side, uint64_t self, uint64_t total)

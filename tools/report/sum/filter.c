@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 #include "tools/report/model/names.h"
 
@@ -21,9 +20,8 @@ static bool matches_function(const char *pattern, const struct function *functio
 
 static bool matches_thread(const char *pattern, const struct model *model, size_t thread)
 {
-    char number[24];
-    snprintf(number, sizeof number, "%zu", thread + 1);
-    return strcmp(pattern, number) == 0 || matches(pattern, model->threads.rows[thread].name);
+    return strcmp(pattern, internf("%zu", thread + 1)) == 0 ||
+           matches(pattern, model->threads.rows[thread].name);
 }
 
 bool matches_any_function(const struct model *model, const char *pattern)

@@ -51,8 +51,7 @@ void sort_source_lines(struct report *report)
     struct source_sum *lines = report->source_lines.rows;
     for (size_t i = 0; i < report->source_lines.count; i++) {
         size_t row = TABLE_ENSURE(peaks, KEY((uintptr_t)lines[i].file), 0);
-        if (lines[i].total > peaks.rows[row])
-            peaks.rows[row] = lines[i].total;
+        peaks.rows[row] = max_of(peaks.rows[row], lines[i].total);
     }
     for (size_t i = 0; i < report->source_lines.count; i++)
         lines[i].file_peak = peaks.rows[table_find(&peaks.any, KEY((uintptr_t)lines[i].file))];

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/file.h"
 

@@ -1,6 +1,5 @@
 // Builds a report's sums of OpenMP regions.
 
-#include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
 static uint64_t excess(uint64_t a, uint64_t b)

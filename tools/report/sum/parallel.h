@@ -44,11 +44,11 @@ struct ranged_cost {
 // Ranks are measured before anything is selected. So a function or path has a row of the job only
 // if the report has left its cost as it was.
 struct rank_sums {
-    TABLE(struct rank) list;             // the slowest first, unless the job is `unsampled`
-    uint64_t saving;                     // for that one, from perfect balance
+    uint64_t saving;         // what perfect balance would save the slowest rank
+    size_t *paths;           // for each of the report's paths, a row of the job's paths, or NO_ROW
+    TABLE(struct rank) list; // the slowest first, unless the job is `unsampled`
     TABLE(struct ranged_cost) functions; // by how far apart their self costs are
-    size_t *paths; // for each of the report's, a row of the job's paths, or NO_ROW
-    TABLE(struct ranged_cost) calls; // of MPI, costliest first
+    TABLE(struct ranged_cost) calls;     // of MPI, costliest first
 };
 
 #endif

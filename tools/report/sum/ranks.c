@@ -1,5 +1,4 @@
 // Ties what was measured of a job's ranks to a report's functions and paths.
-#include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
 static void match_rows(struct report *report)

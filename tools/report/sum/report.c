@@ -23,23 +23,8 @@ void report_free(struct report *report)
     free(report->sum_of);
     free(report->rank);
     free(report->spreads);
-    table_free(&report->ranks.functions);
-    table_free(&report->ranks.list);
     free(report->ranks.paths);
-    table_free(&report->ranks.calls);
-    table_free(&report->parallel.regions);
-    table_free(&report->parallel.members);
-    table_free(&report->waits);
-    table_free(&report->path_waits);
-    table_free(&report->bars);
-    table_free(&report->paths);
-    table_free(&report->functions);
-    table_free(&report->calls);
-    table_free(&report->lines);
-    table_free(&report->source_lines);
-    table_free(&report->addresses);
-    table_free(&report->processes);
-    table_free(&report->threads);
-    table_free(&report->stuck);
-    table_free(&report->regions);
+    TABLES_FREE(report, paths, bars);
+    TABLES_FREE(&report->parallel, regions, members);
+    TABLES_FREE(&report->ranks, list, calls);
 }

@@ -139,6 +139,7 @@ struct report {
     struct spread *spreads; // for each of the model's functions
     size_t *sum_of;         // for each of the model's paths, the nearest of `paths`, or NO_ROW
     size_t *rank; // for each of the model's functions, its index in `functions`, or NO_ROW
+    // report_free takes all from here to `bars` for tables.
     TABLE(struct path_sum) paths;
     TABLE(struct function_sum) functions;
     TABLE(struct call_sum) calls;

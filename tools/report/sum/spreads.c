@@ -1,6 +1,5 @@
 // Builds each function's spread of elapsed times, and its percentiles, from buckets of any widths.
 
-#include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
 enum { MOST_HALVINGS = 128 };

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/model/idle.h"
 
 // A call with less of a listed stall's time than this is a stall of its own.

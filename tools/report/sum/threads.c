@@ -1,7 +1,6 @@
 // Builds a report's sums by process and thread, and merges the threads' regions.
 #include <stdlib.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
 struct share {

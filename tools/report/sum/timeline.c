@@ -1,7 +1,5 @@
 #include "tools/report/sum/timeline.h"
 
-#include "tools/common/alloc.h"
-
 static void sort_slices(struct timeline *timeline)
 {
     TABLE_SORT(timeline->slices, row, (uint64_t)row->episode->process << 32 | row->episode->thread,

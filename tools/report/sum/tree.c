@@ -1,6 +1,5 @@
 // Builds a report's paths from the covered ones, with threads merged and hidden functions cut out.
 
-#include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
 static size_t path_row(struct report *report, size_t parent, size_t function)

@@ -1,6 +1,5 @@
 // Builds a report's sums of waiting, by function and blocking call.
 
-#include "tools/common/alloc.h"
 #include "tools/report/sum/report.h"
 
 struct waits {

@@ -1,6 +1,5 @@
 // The views by function: the flat profile, and callers and callees.
 
-#include "tools/common/alloc.h"
 #include "tools/report/text/views.h"
 
 enum { NEIGHBOURS = 10 };
@@ -70,16 +69,14 @@ void view_flat(struct printer *printer, const struct document *document)
     print_rest(printer, shown, report->functions.count);
 }
 
-struct call_list {
-    TABLE(struct call_sum) calls;
-};
+typedef TABLE(struct call_sum) call_list;
 
 static void print_neighbours(struct printer *printer, const struct document *document,
-                             const struct call_list *list, bool callers)
+                             const call_list *list, bool callers)
 {
     const struct report *report = document->report;
     size_t limit = document->limit == SIZE_MAX ? SIZE_MAX : NEIGHBOURS;
-    EACH_SHOWN (call, list->calls, printer, limit) {
+    EACH_SHOWN (call, *list, printer, limit) {
         const struct function_sum *callee = &report->functions.rows[report->rank[call->callee]];
         print_total(printer, report, callers ? call->entering : call->total, call->estimated);
         fprintf(printer->out, " %8s", "");
@@ -101,11 +98,11 @@ void view_callers(struct printer *printer, const struct document *document)
             table_append(&subjects.any, sum, sizeof *sum);
     TABLE_SORT(subjects, row, DOWN(row->total), row->function);
 
-    SCOPED struct call_list *callers = xcalloc(report->functions.count, sizeof *callers);
-    SCOPED struct call_list *callees = xcalloc(report->functions.count, sizeof *callees);
+    SCOPED call_list *callers = xcalloc(report->functions.count, sizeof *callers);
+    SCOPED call_list *callees = xcalloc(report->functions.count, sizeof *callees);
     EACH (call, report->calls) {
-        table_append(&callers[report->rank[call->callee]].calls.any, call, sizeof *call);
-        table_append(&callees[report->rank[call->caller]].calls.any, call, sizeof *call);
+        table_append(&callers[report->rank[call->callee]].any, call, sizeof *call);
+        table_append(&callees[report->rank[call->caller]].any, call, sizeof *call);
     }
     print_heading(printer, "Callers and callees",
                   "    total       %     self         calls  function");
@@ -114,7 +111,7 @@ void view_callers(struct printer *printer, const struct document *document)
         size_t rank = report->rank[sum->function];
         struct marks marks = function_marks(report, sum, report->model->shown);
         // A caller has only the cost that enters the function, so recursion is not counted twice.
-        TABLE_SORT(callers[rank].calls, row, DOWN(row->entering), row->caller);
+        TABLE_SORT(callers[rank], row, DOWN(row->entering), row->caller);
         print_neighbours(printer, document, &callers[rank], true);
         fputs(terminal_style(printer->colour, STYLE_BOLD), printer->out);
         print_total(printer, report, sum->total, marks.total);
@@ -126,7 +123,7 @@ void view_callers(struct printer *printer, const struct document *document)
         print_neighbours(printer, document, &callees[rank], false);
     }
     for (size_t i = 0; i < report->functions.count; i++) {
-        table_free(&callers[i].calls);
-        table_free(&callees[i].calls);
+        table_free(&callers[i]);
+        table_free(&callees[i]);
     }
 }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/file.h"
 #include "tools/report/text/views.h"
 
@@ -21,16 +20,9 @@ static bool is_empty(const struct printer *printer, const char *title, size_t co
     return count == 0;
 }
 
-static struct figure line_figure(uint64_t line)
+static const char *position_of(const struct line_sum *line)
 {
-    struct figure figure;
-    snprintf(figure.text, sizeof figure.text, ":%" PRIu64, line);
-    return figure;
-}
-
-static size_t position_width(const char *file, uint64_t line)
-{
-    return strlen(file_base_name(file)) + strlen(line_figure(line).text);
+    return internf("%s:%" PRIu64, file_base_name(line->file), line->line);
 }
 
 void view_lines(struct printer *printer, const struct document *document)
@@ -38,23 +30,16 @@ void view_lines(struct printer *printer, const struct document *document)
     const struct report *report = document->report;
     if (is_empty(printer, "Lines", report->lines.count))
         return;
-    const struct line_sum *lines = report->lines.rows;
-    size_t shown = rows_shown(document, report->lines.count);
-    size_t width = 0;
-    for (size_t i = 0; i < shown; i++)
-        if (position_width(lines[i].file, lines[i].line) > width)
-            width = position_width(lines[i].file, lines[i].line);
-
+    uint64_t width = 0;
+    EACH_IN (line, report->lines.rows, rows_shown(document, report->lines.count))
+        width = max_of(width, strlen(position_of(line)));
     print_heading(printer, "Lines", "     self       %  line (with the library calls on it)");
-    for (size_t i = 0; i < shown; i++) {
-        print_cost(printer, report, lines[i].self);
-        print_styled(printer, STYLE_PLAIN, "  %s%s%*s  ", file_base_name(lines[i].file),
-                     line_figure(lines[i].line).text,
-                     (int)(width - position_width(lines[i].file, lines[i].line)), "");
-        print_function(printer, lines[i].function);
+    EACH_SHOWN (line, report->lines, printer, document->limit) {
+        print_total(printer, report, line->self, false);
+        print_styled(printer, STYLE_PLAIN, "  %-*s  ", (int)width, position_of(line));
+        print_function(printer, line->function);
         putc('\n', printer->out);
     }
-    print_rest(printer, shown, report->lines.count);
 }
 
 static char *without_tabs(const char *text)
@@ -68,11 +53,11 @@ static char *without_tabs(const char *text)
     return spaced;
 }
 
-static void print_source_line(const struct printer *printer, const struct report *report,
+static void print_source_line(struct printer *printer, const struct report *report,
                               const struct listed_line *line)
 {
     if (line->total)
-        print_cost(printer, report, line->total);
+        print_total(printer, report, line->total, false);
     fprintf(printer->out, " %*s %6" PRIu64, line->total ? 8 : 25,
             line->self ? cost_figure(report->model, line->self).text : "", line->line);
     SCOPED char *text = without_tabs(line->text);
@@ -102,7 +87,7 @@ void view_addresses(struct printer *printer, const struct document *document)
     print_heading(printer, "Instructions", "     self       %  address");
     EACH_SHOWN (sum, report->addresses, printer, document->limit) {
         const struct frame *frame = &report->model->frames.rows[sum->frame];
-        print_cost(printer, report, sum->self);
+        print_total(printer, report, sum->self, false);
         print_styled(printer, STYLE_PLAIN, "  %s+0x%-6" PRIx64 "  ", file_base_name(sum->module),
                      sum->address);
         print_function(printer, frame->function);

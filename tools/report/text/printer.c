@@ -4,7 +4,6 @@
 #include <langinfo.h>
 #include <string.h>
 
-#include "tools/common/alloc.h"
 #include "tools/common/clock.h"
 #include "tools/common/file.h"
 

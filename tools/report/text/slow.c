@@ -1,7 +1,6 @@
 // The view of slow calls.
 #include <inttypes.h>
 
-#include "tools/common/alloc.h"
 #include "tools/report/text/views.h"
 
 enum { EACH_FUNCTION = 3, PART_ONE_IN = 20, MOST_PARTS = 8, LESSER_ROWS = 5, INDENT = 41 };

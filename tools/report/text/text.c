@@ -14,12 +14,6 @@ void print_total(struct printer *printer, const struct report *report, uint64_t 
     fprintf(printer->out, " %7s", percent_figure(cost, report->total).text);
 }
 
-void print_cost(const struct printer *printer, const struct report *report, uint64_t cost)
-{
-    fprintf(printer->out, " %8s %7s", cost_figure(report->model, cost).text,
-            percent_figure(cost, report->total).text);
-}
-
 void print_self(struct printer *printer, uint64_t cost, bool estimated)
 {
     print_marked(printer, 8, estimated && cost > 0, cost_figure(printer->model, cost));

@@ -17,15 +17,15 @@ void print_thread_name(const struct printer *printer, size_t number)
     putc('\n', printer->out);
 }
 
-static void print_thread(const struct printer *printer, const struct document *document,
+static void print_thread(struct printer *printer, const struct document *document,
                          const struct thread_sum *sum)
 {
     const struct report *report = document->report;
-    print_cost(printer, report, sum->total);
+    print_total(printer, report, sum->total, false);
     print_thread_name(printer, sum->thread);
     for (size_t i = 0; i < sum->hottest_count && (!is_abridged(document) || i < OVERVIEW_FUNCTIONS);
          i++) {
-        print_cost(printer, report, sum->hottest[i].self);
+        print_total(printer, report, sum->hottest[i].self, false);
         fputs("      ", printer->out);
         print_function(printer, sum->hottest[i].function);
         putc('\n', printer->out);

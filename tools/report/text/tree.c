@@ -1,6 +1,5 @@
 // The call tree, cut down to its costliest paths.
 
-#include "tools/common/alloc.h"
 #include "tools/report/text/views.h"
 
 // Deeper rows say their depth, and are indented no further.

@@ -42,7 +42,6 @@ static inline bool is_clutter(const struct document *document, size_t function, 
 // A cost and its share of the report's total, in two columns 17 wide.
 void print_total(struct printer *printer, const struct report *report, uint64_t cost,
                  bool estimated);
-void print_cost(const struct printer *printer, const struct report *report, uint64_t cost);
 
 // Empty if there is no cost, or no exact count.
 struct figure per_call_figure(const struct report *report, const struct function_sum *sum,
