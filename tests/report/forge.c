@@ -34,7 +34,7 @@ enum {
     TABLES
 };
 
-static struct table {
+static struct section {
     const char *name;
     size_t width;
     uint64_t strings; // a bit for each field that is one
@@ -81,7 +81,7 @@ static void add_row(char *line)
     const char *word = strtok(line, BLANKS);
     if (!word || *word == '#')
         return;
-    struct table *table = tables;
+    struct section *table = tables;
     while (strcmp(table->name, word) != 0)
         if (++table == tables + TABLES)
             die("there is no table called %s", word);

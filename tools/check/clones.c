@@ -1,7 +1,7 @@
 #include "tools/check/checks.h"
 #include "tools/common/demangle.h"
 
-// Of the time or of the calls. Below the first, a misnamed clone is only noted.
+// These are shares of the time or of the calls. Below the first, a misnamed clone is only noted.
 static const double WARNING_SHARE = 0.01;
 static const double ERROR_SHARE = 0.20;
 
@@ -15,7 +15,7 @@ struct damage {
     const struct symbol *worst;
 };
 
-// One entry for each symbol, and a last for addresses in none.
+// The result has one entry for each symbol, and a last for addresses that are in none.
 static struct use *tally(const struct mcx_gmon *gmon, const struct symbols *symbols)
 {
     struct use *uses = xcalloc(symbols->count + 1, sizeof *uses);

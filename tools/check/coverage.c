@@ -32,7 +32,7 @@ static const struct advice host_advice = {
     "It is the work of the program that loads them.",
     "Read the libraries' part with mcountx-report, or give gprof a library and its file."};
 
-// The paths that have no function with a row in the executable's file, at or above them.
+// Adds up the paths on which no function has a row in the executable's gmon.out.
 static void add_rowless(const struct subject *subject, uint64_t costs[SOURCES])
 {
     const struct mcx_profile *p = subject->companion;

@@ -3,7 +3,7 @@
 
 #include "tools/check/checks.h"
 
-// The checks have the companion to go by, but gprof has not.
+// A mismatched set matters only to gprof, since the checks can use the companion alone.
 static void check_set(struct findings *findings, const struct input *input)
 {
     if (input->mismatch) {

@@ -17,7 +17,7 @@
 static const double TOLERANCE = 0.05;
 static const double SLACK = 0.005;
 
-// Over ten times the usual cost: the counter is trapped, or the clock is a system call.
+// This is over ten times the usual cost, as when the counter traps or the clock is a system call.
 static const double MOST_TIMED_CALL_NS = 500;
 
 struct measured {

@@ -9,8 +9,8 @@ static const double SAMPLED_CEILING = 1.10;
 static const double WARNING_FLOOR = 0.90;
 static const double ERROR_FLOOR = 0.70;
 
-// In seconds. From outside, the CPU time also covers writing the profile and leaving, and a time
-// that the user gives is rounded.
+// These are in seconds. A CPU time from outside also covers writing the profile and exiting, and
+// one that the user gives is rounded.
 static const double INNER_SLACK = 0.002;
 static const double OUTER_SLACK = 0.05;
 
@@ -118,7 +118,7 @@ static void explain_shortfall(struct findings *findings, const struct subject *s
     }
 }
 
-// Without the anchor's symbols, as under LD_PRELOAD, gmon.out has no rows for these.
+// Returns the overhead and outside time that gmon.out has no rows for, as under LD_PRELOAD.
 static double unshown(const struct subject *subject)
 {
     const struct mcx_profile *profile = subject->companion;

@@ -4,7 +4,7 @@
 
 enum { TIMES = ASPECT_TOTAL | ASPECT_SHARES };
 
-// The first that matches holds. An alarm that is not listed casts doubt on everything.
+// The first row that matches applies. An alarm that is not listed casts doubt on everything.
 static const struct {
     const char *check;
     const char *reason; // NULL for any

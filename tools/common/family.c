@@ -11,7 +11,7 @@
 #include "tools/common/clock.h"
 #include "tools/common/input.h"
 
-// Adds the companions whose names start so. With `expands`, %p stands for any process.
+// Adds the companions whose names have this start. With `expands`, %p stands for any process.
 static void add_matches(glob_t *found, const char *start, size_t length, bool expands)
 {
     struct buffer pattern;
@@ -63,7 +63,7 @@ static void read_usual_names(struct family *family)
     read_members(family, &found);
 }
 
-// Keeps what has started since then, in the run of that `id`, or in any if it is 0.
+// Keeps the processes that started at `since_ns` or later, in the run `id`, or in any if that is 0.
 static void narrow(struct family *family, uint64_t id, uint64_t since_ns)
 {
     size_t kept = 0;

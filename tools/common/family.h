@@ -31,8 +31,8 @@ struct family {
 // comes first. The family is empty if there is none, or if gmon.out is newer and belongs to none.
 void family_latest(struct family *family, const char *program);
 
-// Among the same files, what has started since then. If the process `pid` has a profile, only its
-// run.
+// Finds among the same files the processes that started at `since_ns` or later. If the process
+// `pid` has a profile, only its run counts.
 void family_started(struct family *family, uint64_t since_ns, uint64_t pid);
 
 // The run that wrote this profile, among those in its directory. Empty if the file does not say.

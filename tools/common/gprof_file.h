@@ -1,5 +1,5 @@
 // Makes a module's gmon.out from a companion, for a profile that the runtime did not write whole.
-// Its functions have the same hosts as in the runtime's.
+// Each function gets the same gprof row as in the runtime's file.
 #ifndef MCX_TOOLS_GPROF_FILE_H
 #define MCX_TOOLS_GPROF_FILE_H
 

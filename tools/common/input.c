@@ -30,7 +30,7 @@ bool read_companion(struct mcx_profile *profile, const char *path, bool head_onl
     return read || mcx_fail(error, "%s: %s", path, error->message);
 }
 
-// `gprof -s` leaves no seam, and may keep the first file's header.
+// A sum from `gprof -s` may keep the first file's header, so only its total gives it away.
 static bool is_sum(const struct mcx_gmon *gmon, const struct mcx_profile *profile)
 {
     uint64_t ticks = profile->run.total / mcx_metrics[profile->run.metric].cost_per_tick;
@@ -54,7 +54,7 @@ static bool was_interrupted(const struct mcx_run *run, const char *gmon)
            access(internf("%s" MCX_TEMPORARY_SUFFIX, gmon), F_OK) == 0;
 }
 
-// How gmon.out falls short of a companion that can stand in for it, or NULL if this one cannot.
+// Says what is wrong with gmon.out, or returns NULL if this companion cannot stand in for it.
 // A gmon.out that was put there after the companion was written is the one that the user means.
 static const char *find_mismatch(const struct input *input, const struct mcx_run *run, bool library)
 {
@@ -127,7 +127,7 @@ char *gmon_from_companion(struct mcx_gmon *gmon, const struct input *input)
     return made.bytes;
 }
 
-// False if there is no such file.
+// This fails if there is no such file.
 static bool read_id(const char *gmon, uint64_t *id)
 {
     enum { ID_OFFSET = 12 };

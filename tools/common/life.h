@@ -7,7 +7,7 @@
 #include "gmon/profile.h"
 
 enum life {
-    LIFE_ENDED,        // this is the run's last word
+    LIFE_ENDED,        // the process ended, and wrote this last
     LIFE_EXEC,         // the same, and the process went on as another program
     LIFE_RUNNING,      // a checkpoint or a dump, of a process that is still there
     LIFE_ELSEWHERE,    // the same, written of late where this process cannot look

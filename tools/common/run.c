@@ -34,8 +34,8 @@ static const char *find_program(const char *name)
     return intern(name);
 }
 
-// Not posix_spawn, which leaves glibc's reserved signals ignored in the program, and under
-// emulators cannot report a failed exec. Returns 0 or an errno value.
+// This forks, since posix_spawn leaves glibc's reserved signals ignored in the program, and under
+// emulators cannot report a failed exec. It returns 0 or an errno value.
 static int start(struct run *run, char *const argv[], int output, const sigset_t *mask)
 {
     int report[2];

@@ -110,7 +110,7 @@ static const char *find_lambda(const char *start, const char *end, size_t *lengt
     return *length ? first : NULL;
 }
 
-// It keeps its definer's name and its number, and loses every list in brackets.
+// A lambda keeps its definer's name and its number, and loses every list in brackets.
 static void put_lambda(struct shortener *s, const char *at, const char *end)
 {
     put(s, "<", 1);
@@ -184,7 +184,7 @@ static void copy_parameters(struct shortener *s, const char *end)
     }
 }
 
-// As in "non-virtual thunk to f()", whose words are not a return type.
+// The opening words of "non-virtual thunk to f()" must not be taken for a return type.
 static void copy_description(struct shortener *s)
 {
     static const char *const descriptions[] = {"non-virtual thunk to ",

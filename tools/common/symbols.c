@@ -8,7 +8,7 @@
 #include "gmon/text.h"
 #include "tools/common/table.h"
 
-// A symbol, with what is needed only while the table is built.
+// This is a symbol with what is needed only while the table is built.
 struct candidate {
     struct symbol symbol;
     uint64_t room; // up to the end of its section
@@ -36,7 +36,7 @@ static bool consider(struct candidate *candidate, const struct mcx_elf *elf,
     return true;
 }
 
-// As are f and f.localalias, or the several constructors or destructors that C++ makes from one.
+// Variants name one function, as do f and f.localalias, or C++'s several forms of a constructor.
 static bool is_variant(const char *name, const char *other)
 {
     size_t same = 0;
@@ -60,7 +60,7 @@ static void keep_best(struct symbols *symbols, const struct candidate *sorted, s
             const struct symbol *other = &sorted[next].symbol;
             if (other->size > best.size)
                 best.size = other->size;
-            // One with no size only marks a place, such as a section's start.
+            // A symbol with no size only marks a place, such as a section's start.
             if (other->size && !is_variant(best.name, other->name))
                 symbols->names[i + best.alias_count++] = other->name;
         }

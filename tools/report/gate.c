@@ -53,8 +53,8 @@ static void add_pair(struct pairs *pairs, struct analysis sides[SIDES],
     diff_free(&diff);
 }
 
-// Samples are too few to show a small change in the time that there is. This run also warms the
-// caches.
+// Within the time limit, samples are too few to show a small change. So if a notable function's
+// time comes from samples, later runs time every call. This first run also warms the caches.
 static void choose_mode(struct analysis *it, const struct options *options, const char *program)
 {
     measure(it, options, program);

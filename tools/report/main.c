@@ -19,7 +19,7 @@
 
 enum { TEXT_MARGIN = 3 };
 
-// Suggests only what would match.
+// The message suggests a wider pattern only if that would match.
 static _Noreturn void refuse_focus(const struct model *model, const char *pattern)
 {
     int end = (int)strlen(pattern);
@@ -54,7 +54,7 @@ static void check_patterns(const struct filter *filter, struct model *model,
             model_note(model, "No function matches --hide='%s'.", *each);
 }
 
-// Makes its profile the input, and returns whether the program succeeded.
+// Runs the program, makes its profiles the input, and returns whether it succeeded.
 static bool run_command(struct options *options)
 {
     if (options->input.use_samples)
@@ -79,7 +79,7 @@ static bool run_command(struct options *options)
     return succeeded;
 }
 
-// `diff` may be NULL.
+// `diff` is NULL unless this is a comparison.
 static void write_report(const struct options *options, struct analysis *it,
                          const struct diff *diff)
 {

@@ -85,7 +85,8 @@ static void take_operand(const char *operand)
         TABLE_APPEND(input->gmons, operand);
 }
 
-// The shell would give all but the first of a pattern's files to the other side.
+// The tool expands the glob itself, since the shell would give all but its first file to the later
+// side.
 static void take_baselines(const struct option_row *option, const char *pattern)
 {
     struct load_request *baseline = option->target;
@@ -220,7 +221,7 @@ static void refuse_live_conflicts(const struct options *options)
             options->input.gmons.count);
 }
 
-// Before the program is run, or anything is read.
+// These are checked before the program is run, or anything is read.
 static void refuse_conflicts(const struct options *options)
 {
     bool comparing = options->baseline.gmons.count > 0;

@@ -53,7 +53,7 @@ void save_check(const char *name, const char *source)
 
 static void save_companion(const struct mcx_profile *profile, const char *name)
 {
-    // This copy was asked for, and says nothing of how the run is to end.
+    // A saved copy counts as a dump, so that it does not later read as a run that was cut short.
     struct mcx_profile copy = *profile;
     copy.run.flags &= ~(uint64_t)MCX_RUN_FOLLOWED;
     if (life_goes_on(life_of(profile)))

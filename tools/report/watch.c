@@ -46,7 +46,7 @@ static bool take_part(struct watcher *it, const struct followed *process, struct
 {
     const struct mcx_run *run = &process->latest.run;
     struct mcx_error ignored;
-    // One that is found late, long after it started, counts from its next period.
+    // An old process that is found only now counts from its next period.
     if (!process->has_news || !is_requested(&it->options->input, &process->latest) ||
         (!process->has_base && it->period_began_ns && run->started_at_ns < it->follower.began_ns))
         return false;
@@ -69,7 +69,8 @@ static void analyse_parts(struct watcher *it, const struct mcx_profile *parts, s
         // The heading and the status say all of this.
         run->flags &= ~(uint64_t)(MCX_RUN_WINDOW | MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED |
                                   MCX_RUN_EXEC | (run->resets ? MCX_RUN_PARTIAL : 0));
-        // Processes write at different moments, but over time each has its due.
+        // Processes write at different moments. All get the period's length, and the errors even
+        // out.
         if (it->follower.processes.count > 1 && it->period_began_ns) {
             run->started_at_ns = it->period_began_ns;
             run->written_at_ns = end_ns;
@@ -108,7 +109,7 @@ static bool take_period(struct watcher *it)
     return count > 0;
 }
 
-// "" while the writes keep coming.
+// The status is empty while the writes keep coming.
 static const char *find_status(const struct watcher *it)
 {
     const struct follower *follower = &it->follower;

@@ -109,8 +109,8 @@ static void await_writes(struct window *window, uint64_t since_ns)
     }
 }
 
-// Each process's window runs from one write to another: its latest once all that are busy have
-// written, and its first that is late enough. Returns whether the run has lasted.
+// A process's window opens at its latest write, once all busy processes have written. It closes at
+// its first write after the time is up. This returns whether the run lasted that long.
 static bool wait_through(struct window *window)
 {
     struct follower *follower = &window->follower;
@@ -136,7 +136,7 @@ static bool wait_through(struct window *window)
     return lasted;
 }
 
-// Takes `later`.
+// This frees `later`.
 static void add_difference(struct taken *taken, struct mcx_profile *later, const char *later_name,
                            const struct mcx_profile *earlier, const char *earlier_name)
 {
@@ -207,7 +207,7 @@ static void read_whole(struct taken *taken, const char *file, bool newest)
 static void take_written(struct taken *taken, const struct options *options)
 {
     struct family family = {0};
-    // Mending gmon.out must not put a checkpoint in place of a dump.
+    // Saving over gmon.out must not put a checkpoint in place of a dump.
     bool newest = !(options->save && is_mending(options->save));
     EACH (gmon, options->input.gmons)
         read_whole(taken, *gmon, false);

@@ -12,7 +12,7 @@ struct reading {
     uint64_t ticks, ns;
 };
 
-// The closest pair of several, since the thread may be interrupted between the two clocks.
+// This takes the closest of several pairs, since the thread may be interrupted between two clocks.
 static struct reading read_pair(void)
 {
     struct reading closest = {0};

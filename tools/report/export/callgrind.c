@@ -67,7 +67,7 @@ static void put_call(struct callgrind *c, const struct call_sum *call)
             callee->line, caller->line, call->entering);
 }
 
-// For the same reason, a function that is both called and a root needs a caller for the latter.
+// Readers would miss the cost of a root that is also called, so it gets a made-up caller.
 static void put_roots(struct callgrind *c)
 {
     const struct report *report = c->report;

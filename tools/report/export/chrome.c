@@ -3,7 +3,7 @@
 #include "tools/common/json.h"
 #include "tools/report/export/export.h"
 
-// Above any id that the kernel gives out.
+// This is above any id that the kernel gives out.
 enum { FIRST_SPARE_ID = 1 << 22 };
 
 // One thread's calls, or its regions.
@@ -20,7 +20,7 @@ struct trace {
     uint64_t spare_ids;
 };
 
-// Ids come round again, but a reader takes all the events that share them for one stack.
+// The kernel reuses ids, but a reader takes all the events that share an id for one stack.
 static uint64_t claim_id(struct trace *trace, uint64_t process, uint64_t id)
 {
     if (id == 0 || id >= FIRST_SPARE_ID ||
@@ -68,7 +68,7 @@ static struct track start_track(struct trace *trace, const struct episode *episo
     return track;
 }
 
-// Only what is out of the ordinary, as speedscope takes calls that differ in these for two
+// Ordinary calls get no arguments, since speedscope takes calls whose arguments differ for two
 // functions.
 static void put_arguments(struct json *json, const struct episode *episode)
 {

@@ -77,7 +77,7 @@ static void put_sample_type(struct pprof *pprof, const char *name, const char *u
     put_message(&pprof->profile, SAMPLE_TYPE, &type);
 }
 
-// It says that there is nothing left for pprof to look up in the program.
+// The mapping tells pprof that there is nothing left to look up in the program.
 static void put_mapping(struct pprof *pprof)
 {
     message_bytes mapping = {0};
@@ -88,7 +88,7 @@ static void put_mapping(struct pprof *pprof)
     put_message(&pprof->profile, MAPPING, &mapping);
 }
 
-// With no line, it is the function's definition.
+// A location with no line is put at the function's definition.
 static uint64_t location_id(struct pprof *pprof, const struct function *function, const char *file,
                             uint64_t line)
 {

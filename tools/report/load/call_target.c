@@ -29,7 +29,7 @@ bool is_in_plt(const struct mcx_elf *elf, uint64_t address)
            (mcx_after(section.name, ".plt") || mcx_same(section.name, ".iplt"));
 }
 
-// Reads as zeros where there is no code.
+// The cursor reads as zeros where there is no code.
 static struct mcx_cursor code_at(const struct mcx_elf *elf, uint64_t address)
 {
     struct mcx_elf_section section;

@@ -55,7 +55,7 @@ const char *follower_subject(const struct follower *follower)
     return follower->program ? follower->program : "a program";
 }
 
-// Without the endings that a companion's name or a checkpoint's has.
+// Strips the endings of a companion's name and of a checkpoint's.
 static const char *profile_name(const char *path)
 {
     const char *name = without_companion_suffix(path);
@@ -65,7 +65,7 @@ static const char *profile_name(const char *path)
                : intern(name);
 }
 
-// By its name too, as a server is often rebuilt while it runs.
+// A program also matches by its name, since a server is often rebuilt while it runs.
 static bool is_wanted(const struct search *search, const struct mcx_profile *profile)
 {
     const struct follower *follower = search->follower;
@@ -102,7 +102,7 @@ static void look_at(struct search *search, const char *path)
     mcx_profile_free(&head);
 }
 
-// By its real name, since /proc/PID/cwd goes with the process.
+// Files are kept under their real names, since /proc/PID/cwd vanishes with the process.
 static void search_directory(struct search *search, const char *directory)
 {
     SCOPED char *real = strcmp(directory, ".") == 0 ? xstrdup(".") : realpath(directory, NULL);
@@ -143,7 +143,7 @@ static bool is_current(const struct follower *follower, const struct mcx_run *ru
     return run->id && (run->written_at_ns > follower->began_ns || life_goes_on(life_of_run(run)));
 }
 
-// The oldest process that is at work.
+// The best process to follow is the oldest that has written lately.
 static bool is_better(const struct mcx_run *run, const struct mcx_run *best)
 {
     uint64_t active = (uint64_t)ACTIVE_SECONDS * NS_PER_SECOND;
@@ -169,7 +169,7 @@ static void choose_run(struct follower *follower, const struct mcx_run *runs,
     follower->others = chosen->id ? families.count - 1 : 0;
 }
 
-// 0 if the process is out of sight.
+// Returns 0 if the process's CPU clock cannot be read from here.
 static uint64_t cpu_of(const struct followed *process)
 {
     clockid_t clock;
@@ -178,7 +178,7 @@ static uint64_t cpu_of(const struct followed *process)
                                                                                   : 0;
 }
 
-// A saved copy is never later than the process's own file, and was made after it.
+// Files are read oldest first, so a copy from --save never displaces the process's own file.
 static void read_news(struct follower *follower, const struct companion_file *file)
 {
     struct key key = KEY(file->run.id >> MCX_RUN_WRITE_BITS);
@@ -204,7 +204,7 @@ static void read_news(struct follower *follower, const struct companion_file *fi
     process->name = profile_name(file->path);
     process->has_news = true;
     process->news_ns = clock_ns(CLOCK_MONOTONIC);
-    // If it has written and then died, the next look will tell.
+    // If the process has died since this write, the next poll finds that out.
     process->life = life_of(&profile);
     if (process->life == LIFE_CUT_SHORT || process->life == LIFE_DUMPED)
         process->life = LIFE_RUNNING;
@@ -292,7 +292,7 @@ bool follower_goes_on(const struct follower *follower)
     return follower->processes.count == 0;
 }
 
-// Its threads that were blocked have stayed so.
+// An idle process writes nothing, so this extends the waits that its threads were blocked in.
 static void bring_up_to(struct mcx_profile *profile, uint64_t now_ns)
 {
     uint64_t ns = now_ns - profile->run.written_at_ns;

@@ -39,7 +39,7 @@ static size_t *index_arcs(struct mcx_profile *profile, bool callers)
     return first;
 }
 
-// Breadth first, from the functions that no other calls.
+// The search is breadth first, and starts from the functions that have no caller.
 static size_t *find_ways_to_roots(struct mcx_profile *profile)
 {
     SCOPED size_t *first = index_arcs(profile, true);

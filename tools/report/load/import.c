@@ -88,7 +88,7 @@ static size_t import_function(const struct import *import, const struct mcx_func
     return index;
 }
 
-// The innermost frame whose inlined functions are the same in both.
+// Returns the innermost frame down to which `a` and `b` have the same inlined functions.
 static size_t common_frame(const struct frame *frames, size_t a, size_t b)
 {
     while (frames[a].depth > frames[b].depth)

@@ -42,10 +42,8 @@ size_t import_inlined_paths(struct model *model, size_t path, size_t frame);
 // Spreads each path's self cost over its samples, and gives it whatever is left.
 void import_self_costs(const struct import *import);
 
-// After the paths, threads and regions.
+// These two need the paths, threads and regions to have been imported.
 void import_elapsed(const struct import *import);
-
-// After the paths and threads.
 void import_parallels(const struct import *import);
 
 // The profile's function for the code of a parallel region, or MCX_NONE if that has no hooks.

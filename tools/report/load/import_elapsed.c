@@ -1,8 +1,8 @@
-// Imports what a profile knows of elapsed time: waiting, spreads and slow calls.
+// Imports what a profile knows of elapsed time: waiting, latency histograms and slow calls.
 
 #include "tools/report/load/import.h"
 
-// Of all the processes together. Only the longest are kept.
+// The model keeps this many of the longest slow calls, over all its processes.
 enum { MOST_EPISODES = 100000 };
 
 static void import_path_waits(const struct import *import)

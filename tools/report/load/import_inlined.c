@@ -12,7 +12,7 @@ static bool is_exactly(const struct function *function, const char *name)
            (function->symbol[length] == '\0' || function->symbol[length] == '.');
 }
 
-// Nor has it mangled names for some local C++ functions.
+// Debug information gives some local C++ functions no mangled name.
 static bool is_named(const struct function *function, const char *name)
 {
     if (is_exactly(function, name))
@@ -40,8 +40,8 @@ static size_t own_frame(const struct function *function, const struct source_fra
 static size_t inlined_frame(struct model *model, const struct module *module, size_t outer,
                             const struct source_frame *source)
 {
-    // Recursion is folded here too. So is the part of a function that gcc inlines back into it.
-    // But nested lambdas share the name operator() without being one function.
+    // A function that is inlined into itself gets no new frame, nor does clang's body of a region.
+    // Nested lambdas share the name operator(), but are different functions.
     struct frame around = model->frames.rows[outer];
     if (mcx_after(source->symbol, CLANG_REGION_BODY) ||
         (is_exactly(&model->functions.rows[around.function], source->symbol) &&

@@ -26,7 +26,7 @@ static uint64_t next_part(struct division *division, uint64_t weight)
     return division->cost - given;
 }
 
-// Samples see only running code. So of wall time they divide just the CPU time that they stand for.
+// Samples see only running code, so under the wall clock they divide only a path's CPU time.
 static void start_divisions(const struct mcx_profile *p, struct division *divisions)
 {
     double weight = 0;
@@ -46,8 +46,8 @@ static size_t unprofiled(struct model *model, const struct module *module, const
     return model_function(model, FUNCTION_UNPROFILED, module->file, symbol, 0);
 }
 
-// The import names a function best: it is what the source says, and stripping leaves it. But the
-// import may have passed the call on to another module, which then does not export that name.
+// The imported symbol is the best name, since the source uses it and stripping leaves it. It does
+// not apply if the call was passed on to a module that does not export that name.
 static size_t called_function(const struct import *import, const struct mcx_sample_row *sample,
                               struct module *module, uint64_t address)
 {

@@ -56,7 +56,7 @@ static void *own_copy(const struct binary *binary, uintptr_t *base)
     return same ? library : NULL;
 }
 
-// Prefers memcmp to bcmp, and sin to sinf64 and __sin.
+// The ranking prefers memcmp to bcmp, and sin to sinf64 and __sin.
 static void add_variant(struct linkage *linkage, const struct mcx_elf_symbol *symbol,
                         uint64_t address)
 {

@@ -132,8 +132,8 @@ static void look_up_places(const struct loader *loader)
         module_look_up(*module);
 }
 
-// Samples need their lines as they are imported. Those profiles all ask first, so that each
-// module's debug information is read once.
+// Samples need their lines as they are imported. A first pass collects every sampled profile's
+// addresses, so that each module's debug information is read once.
 static void survey_samples(struct loader *loader)
 {
     for (size_t i = 0; loader->request->use_samples && i < loader->sources.list.count; i++) {

@@ -41,7 +41,7 @@ void module_close(struct module *module);
 // Answers all that places_want has asked of the module.
 void module_look_up(struct module *module);
 
-// After that, gives the model's functions their files and lines.
+// Gives the model's functions their files and lines, once module_look_up has run.
 void module_define_functions(const struct module *module);
 
 // The interned name of the function around `address`, or NULL. Its start is 0 if not known.

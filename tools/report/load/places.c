@@ -10,7 +10,7 @@
 #include "tools/common/filter.h"
 #include "tools/common/terminal.h"
 
-// Each batch reads the debug information afresh, so they are large.
+// Batches are large, since addr2line reads the debug information afresh for each.
 enum { BATCH = 20000, ADDRESS_SIZE = sizeof "0x0123456789abcdef" };
 
 void places_want(struct places *places, uint64_t address)
@@ -59,8 +59,7 @@ static void parse_answer(struct places *places, char *answer)
 static bool ask(struct places *places, const char *file, const char *tool, struct mcx_error *error)
 {
     SCOPED char *question = xcalloc(BATCH + 1, ADDRESS_SIZE);
-    SCOPED char *option =
-        xformat("--exe=%s", file); // apart, a name with @ would be a file of options
+    SCOPED char *option = xformat("--exe=%s", file); // as a word of its own, @NAME names options
     bool answered = true;
     for (size_t done = places->asked; answered && done < places->wanted.count;) {
         progress_show("looking up lines in", file, done, places->wanted.count);
@@ -90,7 +89,7 @@ bool places_look_up(struct places *places, const char *file, const char *tool,
 {
     if (tool)
         return ask(places, file, tool, error);
-    // LLVM's succeeds even where it cannot read the debug information.
+    // llvm-addr2line succeeds even where it cannot read the debug information.
     bool answered = ask(places, file, "llvm-addr2line", error);
     return places_have_lines(places) || ask(places, file, "addr2line", error) || answered;
 }

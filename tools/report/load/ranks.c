@@ -5,7 +5,7 @@
 
 #include "tools/report/model/idle.h"
 
-// The standard reserves both prefixes, in every language.
+// The MPI standard reserves both prefixes, in every language.
 static bool is_mpi_call(const struct function *function)
 {
     return strncasecmp(function->symbol, "MPI_", 4) == 0 ||
@@ -29,7 +29,7 @@ static size_t job_path(struct model *model, size_t parent, size_t function)
                         .total.least_rank = job->ranks.rows[0].number);
 }
 
-// Each new row has had no cost in the ranks so far.
+// Adds rows for the model's new functions and paths, which had no cost in earlier ranks.
 static void catch_up(struct rank_meter *meter)
 {
     struct model *model = meter->model;
@@ -61,7 +61,7 @@ static void add_cost(const struct rank_meter *meter, struct range *range, uint64
     range->groups[rank_group(position, meter->ranks)] += cost;
 }
 
-// Whatever the model has gained since the last time is the latest rank's.
+// The cost that the model has gained since the previous rank belongs to the latest one.
 static void close_rank(struct rank_meter *meter)
 {
     struct model *model = meter->model;
@@ -110,7 +110,7 @@ void rank_meter_start(struct rank_meter *meter, struct model *model)
     *meter = (struct rank_meter){.model = model, .ranks = ranks > 1 ? ranks : 0};
 }
 
-// An MPI library that does not poll waits for events, as does nothing else that holds a rank up.
+// A wait for events is taken for MPI's own. Any other blocking is the rank holding itself up.
 static void add_waits(struct rank *rank, const struct mcx_profile *p)
 {
     size_t first = 0;

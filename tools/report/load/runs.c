@@ -5,12 +5,12 @@
 #include "tools/common/accuracy.h"
 #include "tools/common/terminal.h"
 
-// With fewer, a share of 10% is uncertain by over 4 points, at two standard deviations.
+// With fewer samples, a share of 10% is uncertain by over 4 points, at two standard deviations.
 enum { ENOUGH_SAMPLES = 200 };
 enum { ENOUGH_PERCENT = 85 };
 
-// A helper is on a CPU for less than one part in this many of its life, and has as small a part
-// of the CPU time of a process that is not.
+// An idle helper is on a CPU for under one part in this many of its life, and has under that part
+// of the CPU time of the run's busiest process.
 enum { HELPER_ONE_IN = 20 };
 
 static void add(struct run_sums *sums, uint64_t *sum, uint64_t amount)

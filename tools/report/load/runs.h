@@ -25,13 +25,13 @@ struct run_sums {
     bool overflowed;
 };
 
-// From the sources' heads alone: fills in the model's processes, and what they all record.
+// Fills in the model's processes, and what they all record, from the sources' heads alone.
 void add_processes(struct model *model, const struct sources *sources);
 
-// As each source is read. Ends the tool if it cannot be merged with those before it.
+// Call this as each source is read. It ends the tool if a sum would overflow.
 void add_run(struct model *model, struct run_sums *sums, const struct source *source);
 
-// After the last.
+// Call this after the last source.
 void note_runs(struct model *model, const struct run_sums *sums);
 
 // ranks.c measures what each rank of a job adds to the model, and so fills in the model's `job`.
@@ -44,10 +44,8 @@ struct rank_meter {
 // The model must have its processes.
 void rank_meter_start(struct rank_meter *meter, struct model *model);
 
-// Before each profile is imported.
+// Call this before each profile is imported, and the next after the last profile.
 void rank_meter_expect(struct rank_meter *meter, const struct mcx_profile *profile);
-
-// After the last.
 void rank_meter_finish(struct rank_meter *meter);
 
 #endif

@@ -221,7 +221,7 @@ static void number_runs(const struct finder *finder)
     finder->model->runs = runs.count;
 }
 
-// Drops those that have no file any more. Returns how many there were.
+// Drops the sources whose `file` has been cleared, and returns how many those were.
 static size_t sweep(struct sources *sources)
 {
     size_t all = sources->list.count;
@@ -310,7 +310,7 @@ static void select_sources(const struct finder *finder)
             finder->sources->list.count, finder->sources->list.count + others, other_ns / 1e9);
 }
 
-// Within one run a program may be built again, as a compiler's tests do.
+// Two builds of a program are allowed only within one run, as when a compiler's tests rebuild it.
 static void refuse_rebuilds(const struct sources *sources)
 {
     SCOPED_TABLE(const struct source *) firsts = {0};

@@ -190,7 +190,7 @@ struct model {
     bool unredirected;   // some -pg functions' times come from samples alone
     bool light;          // some runs were in light mode
     bool has_waits;      // every profile records waiting
-    bool has_slow_calls; // and spreads
+    bool has_slow_calls; // and latency histograms
     uint64_t overhead;
     uint64_t cpu_ns;  // these two are 0 if not known
     uint64_t wall_ns; // from each run's first start to its last end

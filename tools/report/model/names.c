@@ -65,7 +65,7 @@ static const char *with_suffix(const struct function *function, const char *name
     return internf("%s%s", name, clone_suffix(function->symbol));
 }
 
-// Without their clone suffixes, which some demanglers refuse.
+// Symbols are demangled without their clone suffixes, which some demanglers refuse.
 static char **demangle_functions(struct model *model)
 {
     SCOPED const char **raw = xcalloc(model->functions.count, sizeof *raw);
@@ -130,7 +130,8 @@ static void add_detail(struct model *model, char *const demangled[], enum name_d
             functions[i].name = longer[i];
 }
 
-// What is left tells them apart in a template's long arguments. Returns whether any did.
+// Namesakes that remain get the part of their long template arguments in which they differ. This
+// returns whether any name changed.
 static bool add_difference(struct model *model, char *const demangled[])
 {
     struct likeness {
@@ -162,7 +163,7 @@ static bool add_difference(struct model *model, char *const demangled[])
     return any;
 }
 
-// Some compilers give OpenMP's regions no name of their holder's. It is their first caller.
+// Some compilers do not name an OpenMP region after its function, so it takes its caller's name.
 static void name_regions(struct model *model)
 {
     EACH (path, model->paths) {
@@ -178,7 +179,7 @@ static void name_regions(struct model *model)
     }
 }
 
-// These are made up by the compiler, and say nothing of where they come from.
+// A name that the compiler made up does not say where it comes from, so it gets its source file.
 static void add_units(struct model *model)
 {
     static const char *const prefixes[] = {

@@ -57,7 +57,7 @@ static const char *file_text(const struct adviser *adviser, const struct functio
     return intern(text);
 }
 
-// Without its scope, which gcc may spell with template parameters, or Fortran's underscore.
+// The name loses its scope, which gcc may spell with template parameters, and Fortran's underscore.
 static const char *function_text(const struct adviser *adviser, const struct function *function)
 {
     const char *name = function->stem;

@@ -5,7 +5,7 @@
 
 #include "tools/report/sum/report.h"
 
-// For each path, whether no ancestor is in the same group. Such paths' totals never overlap.
+// Flags the paths that have no ancestor in the same group. Such paths' totals never overlap.
 static bool *outermost_paths(const struct report *report, const size_t *group_of, size_t groups)
 {
     bool *outermost = xcalloc(report->paths.count, sizeof *outermost);

@@ -123,8 +123,8 @@ static double *find_paces(const struct experiment *it, const struct series *func
     return paces;
 }
 
-// A change in most of the program passes for one of pace, and the rest then seems to have moved the
-// other way. So half of a change at an even pace must show in the cost itself, which is enough.
+// A change in most of the program looks like a change in the machine's speed, and the rest then
+// seems to move the other way. So half of a paced change must also show in the plain cost.
 static double paced_bar(double change, double paced_change, double paced_noise)
 {
     return change > paced_noise ? fmax(paced_noise, paced_change / 2) : paced_change / 2;

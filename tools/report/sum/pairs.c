@@ -81,7 +81,7 @@ static void judge(const struct pairs *pairs, struct paired_function *it, double 
                                                 margin_of(pairs, it->in_calls, chance));
     const double margin =
         margin_of(pairs, it->in_paced, it->more_calls ? AGREEMENT * caution : chance);
-    // When the rest became faster, this only seems slower. So half must show in the cost itself.
+    // A function seems slower when the rest became faster, so half must show in its own cost.
     const bool by_pace = fabs(paced) > fmax(margin, least) && plain / paced > 0.5;
     const bool by_cost =
         fabs(plain) >

@@ -47,7 +47,7 @@ enum outcome { OUTCOME_OPEN, OUTCOME_SAME, OUTCOME_SLOWER };
 // The diff is of one run a side.
 void pairs_add(struct pairs *pairs, const struct diff *diff);
 
-// Each look is a chance of a false alarm, so all but the `last` ask for far more evidence.
+// Each call risks a false alarm, so all but the `last` ask for far more evidence.
 enum outcome pairs_judge(struct pairs *pairs, bool last);
 
 #endif

@@ -60,7 +60,7 @@ static void add_seat(struct report *report, const struct seat *seat, struct bala
     }
 }
 
-// The runtime does not compare members that took only microseconds, so their sums have a say too.
+// The runtime finds no slowest thread in runs of microseconds, so each thread's sum counts too.
 static void weigh(struct parallel_sum *sum, const struct member_sum *members, uint64_t even_ns)
 {
     uint64_t longest = sum->leader.longest_ns;

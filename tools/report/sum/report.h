@@ -34,7 +34,7 @@ struct function_sum {
     uint64_t wait_total;
     double self_variance; // from sampling
     bool on_estimated_path;
-    uint64_t slowest_ns; // or 0, as for its spread
+    uint64_t slowest_ns; // or 0 if the function is only partly selected
     const char *file;    // where to look for its cost: see sum/lines.c. NULL if there is nowhere
     uint64_t line;
 };
@@ -166,7 +166,7 @@ static inline const struct function *report_function(const struct report *report
     return &report->model->functions.rows[function];
 }
 
-// As they would be under that metric, since the page can show each.
+// The marks depend on the metric, which is a parameter because the page can show each one.
 struct marks function_marks(const struct report *report, const struct function_sum *sum,
                             enum shown_metric shown);
 struct marks path_marks(const struct report *report, const struct path_sum *path);

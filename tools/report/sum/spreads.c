@@ -1,11 +1,11 @@
-// Builds each function's spread of elapsed times, and its percentiles, from buckets of any widths.
+// Builds each function's latency histogram, and its percentiles, from buckets of any widths.
 
 #include "tools/report/sum/report.h"
 
 enum { MOST_HALVINGS = 128 };
 
-// A bucket is up to a quarter wide, and its calls may all lie at one end. So they are taken to lie
-// only where they would be within this of both ends.
+// A bucket spans up to 25%, and its calls may all lie at one end. To bound the error, they are
+// taken to lie in the part of it that is within this fraction of both ends.
 #define WORST_ERROR 0.125
 
 static uint64_t whole_ns(double ns)

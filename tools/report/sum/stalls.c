@@ -14,7 +14,7 @@ struct habit {
 };
 
 struct candidate {
-    struct stall stall;    // of STALL_KINDS, if it is none
+    struct stall stall;    // its kind is STALL_KINDS if it is no stall
     uint64_t inner_excess; // the largest of an outlier inside it
     uint64_t inner_ns;     // in the calls straight inside it
     uint64_t listed_ns;    // the length of the nearest listed call that it is, or lies in
@@ -108,7 +108,7 @@ void stalls_find(struct stalls *stalls, const struct report *report, struct time
             is_most(it->inner_excess, it->stall.excess_ns))
             continue;
         table_append(&stalls->list.any, &it->stall, sizeof it->stall);
-        // The others come late in the list, and must not take an outlier there with them.
+        // Other kinds are listed last, so an outlier inside one must still get its own row.
         if (it->stall.kind == STALL_OUTLIER)
             it->listed_ns = slice->episode->duration_ns;
     }

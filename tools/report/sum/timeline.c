@@ -11,8 +11,8 @@ static bool is_estimate(const struct slice *slice)
     return slice->episode->flags & MCX_SLOW_ESTIMATED;
 }
 
-// If they cross, the estimate grows to hold what it called, or else keeps to the side of the
-// measured slice's end that has its middle.
+// Where an estimated slice overlaps a measured one, it grows to hold that one if it called it.
+// Otherwise it is cut at the measured slice's edge, and keeps the side that has its middle.
 static void give_way(struct slice *estimate, const struct slice *measured)
 {
     uint64_t *ends[] = {&estimate->from_ns, &estimate->to_ns};

@@ -4,7 +4,7 @@
 #include "tools/report/model/names.h"
 #include "tools/report/text/views.h"
 
-// To be pasted into a shell, whatever the names hold.
+// The option is quoted so that it can be pasted into a shell, whatever the names hold.
 static void print_option(FILE *out, const char *option)
 {
     static const char plain[] =

@@ -54,7 +54,7 @@ static void print_change(const struct printer *printer, const struct change *cha
     print_library(printer, change->library);
 }
 
-// The heaviest rows, in their order. A row is no heavier than its parent, which so is shown too.
+// Prints the heaviest rows in tree order. A parent is at least as heavy, so it is printed too.
 static void print_places(const struct printer *printer, const char *title,
                          const struct place_change *rows, size_t count, size_t limit)
 {

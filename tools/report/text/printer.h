@@ -14,7 +14,7 @@ struct printer {
     bool marked_untimed; // likewise a -
 };
 
-// By value, so that one printf can take several.
+// Figures are passed by value, so that one printf can take several.
 struct figure {
     char text[32];
 };

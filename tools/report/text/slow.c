@@ -25,7 +25,7 @@ static void print_parts(struct printer *printer, const struct document *document
     uint64_t least = document->calls.slices.rows[slice].episode->duration_ns / PART_ONE_IN;
     for (size_t i = 0, shown = 0; i < count; i++) {
         const struct stall_part *part = &parts[i];
-        // One that only passes the time on is left out once the rows run short.
+        // A call whose time is nearly all in one callee is left out once the rows run short.
         bool passes = i + 1 < count && parts[i + 1].parent == i &&
                       part->duration_ns - parts[i + 1].duration_ns < least;
         if (part->duration_ns < least || (shown >= MOST_PARTS && passes))

@@ -94,7 +94,7 @@ static void print_summary(const struct printer *printer, const struct report *re
     print_notes(printer, model, "note");
 }
 
-// Whatever the profile has something to say about.
+// The overview has each view in which the profile has something to show.
 static void print_overview(struct printer *printer, const struct document *document)
 {
     const struct report *report = document->report;

@@ -51,7 +51,7 @@ void write_top(FILE *out, const struct top *top)
     print_top_heading(&printer, top);
     for (size_t i = 0, shown = 0; i < report->functions.count && shown < top->limit; i++) {
         const struct function_sum *sum = &report->functions.rows[i];
-        // Fitting each write to the CPU time leaves crumbs on functions that did not run.
+        // Fitting each write to the CPU time leaves tiny costs on functions that did not run.
         if ((sum->calls == 0 || sum->calls == UNCOUNTED) && sum->total < report->total / 2000)
             continue;
         shown++;

@@ -19,7 +19,7 @@ static bool is_inlined(const struct report *report, size_t path)
     return report_function(report, report->paths.rows[path].function)->kind == FUNCTION_INLINED;
 }
 
-// On the way to a focus, neither where that way forks nor its last step.
+// Whether the path only leads towards a focus, and is neither a fork nor the last step before it.
 static bool only_leads_on(const struct report *report, size_t path)
 {
     const struct path_sum *it = &report->paths.rows[path], *child = it + 1;

@@ -32,7 +32,7 @@ static inline bool is_abridged(const struct document *document)
     return !document->views && document->limit != SIZE_MAX;
 }
 
-// Known only from samples, and under 1%: one sample can bring a long chain of inlined functions.
+// A sampled function under 1% is clutter, since one sample can bring a long chain of inlined ones.
 static inline bool is_clutter(const struct document *document, size_t function, uint64_t cost)
 {
     return is_abridged(document) && is_sampled(report_function(document->report, function)) &&
