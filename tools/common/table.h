@@ -60,7 +60,7 @@ struct table {
         SCOPED struct key *keys_ = xcalloc((table).count, sizeof *keys_);                          \
         EACH (row, table)                                                                          \
             keys_[(row) - (table).rows] = KEY(__VA_ARGS__);                                        \
-        table_sort(&(table).any, sizeof *(table).rows, keys_);                                     \
+        table_sort(&(table).any, sizeof(ROW_TYPE(table)), keys_);                                  \
     } while (0)
 #define DOWN(key) (~(uint64_t)(key))
 
