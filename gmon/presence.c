@@ -11,8 +11,9 @@ static bool read_stat(mcx_text_reader *read, uint32_t pid, char text[STAT_SIZE])
 {
     char path[] = "/proc/0123456789/stat";
     char *start = path + sizeof "/proc/0123456789" - 1;
+    // Under qemu-user, /proc/self/stat is made up, and differs from what other processes read.
     if (!pid)
-        return read("/proc/self/stat", text, STAT_SIZE);
+        return read("/proc/self/./stat", text, STAT_SIZE);
     for (; pid; pid /= 10)
         *--start = (char)('0' + pid % 10);
     start -= sizeof "/proc/" - 1;

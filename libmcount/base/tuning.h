@@ -31,6 +31,8 @@ enum {
     MCX_MOST_REVIEW_CALLS = 250,
     // This many calls are worth a slow path, or a patch, at any balance.
     MCX_HOT_CALLS = 1000,
+    // In debt, the hottest arcs still get a spot check this seldom, to show their paths.
+    MCX_SLOW_PATHS_PER_SPOT_CHECK = 4,
     // During a pause, light mode unhooks a function after this many calls.
     MCX_CALLS_WHILE_PAUSED = 250,
 };

@@ -128,11 +128,15 @@ static long call(enum mcx_standin entry, const long *words)
 static bool leads_to_libc(enum mcx_standin entry)
 {
     static enum { UNKNOWN, NO, YES } answers[MCX_ENTRIES];
-    if (!answers[entry])
-        answers[entry] = mcx_module_at_without_lock(mcx_targets[entry]) ==
-                                 mcx_module_at_without_lock((uintptr_t)gnu_get_libc_version)
-                             ? YES
-                             : NO;
+    if (!answers[entry]) {
+        const struct mcx_module *module = mcx_module_at_without_lock(mcx_targets[entry]);
+        // Before glibc 2.34, some are libpthread's.
+        answers[entry] =
+            module == mcx_module_at_without_lock((uintptr_t)gnu_get_libc_version) ||
+                    module == mcx_module_at_without_lock((uintptr_t)pthread_getconcurrency)
+                ? YES
+                : NO;
+    }
     return answers[entry] == YES;
 }
 

@@ -36,7 +36,7 @@ static MCX_NOINLINE void note_long_call(struct mcx_thread *thread, const char *n
     mcx_waiting_hold(thread, false);
     mcx_waiting_catch_up(thread);
     if (path && path != thread->stack.top->timed_path)
-        mcx_timeline_offer(thread, (struct mcx_slow_call){
+        mcx_timeline_offer(thread, &(struct mcx_slow_call){
                                        path, NULL, start, mcx_excess(thread->clock.last, start),
                                        thread->clock.waited - waited, .flags = MCX_SLOW_ESTIMATED});
     mcx_waiting_in_call(thread, NULL, 0, NULL);

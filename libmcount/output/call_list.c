@@ -3,6 +3,7 @@
 #include "gmon/pace.h"
 #include "libmcount/output/baseline.h"
 #include "libmcount/records/calls.h"
+#include "libmcount/track/jumps.h"
 
 static const struct mcx_edge *edge_at(const struct mcx_snapshot *snapshot, uint32_t number)
 {
@@ -57,6 +58,9 @@ static void weigh(struct mcx_call_list *list, uint32_t number)
                                              : mcx_load_64(&edge->counted);
     if (arc) {
         struct mcx_arc_share *share = &list->shares[arc->number];
+        // Calls that were taken to be direct may have proved to be tail calls since.
+        if (arc->jumps && !mcx_is_jump(edge))
+            weight = mcx_min(weight, mcx_direct_calls(arc));
         if (MCX_LOAD(arc->recent) == edge)
             weight += mcx_max(share->pending, !weight);
         share->dealer.weight += weight;

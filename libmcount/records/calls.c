@@ -96,10 +96,9 @@ void mcx_arc_attribute(struct mcx_arc *arc, struct mcx_edge *edge)
 {
     const uint64_t calls = mcx_excess(mcx_counter_calls(arc->counter), arc->attributed);
     arc->attributed += calls;
-    arc->stands_for = (uint16_t)mcx_min(calls, UINT16_MAX);
+    arc->stands_for = mcx_min(calls, INT32_MAX) & INT32_MAX;
     // Tail calls are weighed as their jumpers make them: see jumps.h.
-    if (!arc->jumps ||
-        mcx_range_holds(edge->caller->stats->function->code, mcx_arc_from(arc) - 1, 1))
+    if (!arc->jumps || !mcx_is_jump(edge))
         mcx_arch_add(&edge->counted, calls);
 }
 

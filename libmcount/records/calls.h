@@ -25,6 +25,12 @@ static inline uintptr_t mcx_arc_from(const struct mcx_arc *arc)
     return arc->counter->key.second;
 }
 
+// For a -pg edge: whether its caller's code is not where the call returns to.
+static inline bool mcx_is_jump(const struct mcx_edge *edge)
+{
+    return !mcx_range_holds(edge->caller->stats->function->code, mcx_arc_from(edge->arc) - 1, 1);
+}
+
 // The edge that the fast path would take from this top frame's path, or NULL.
 struct mcx_edge *mcx_arc_edge_from(const struct mcx_records *records, const struct mcx_arc *arc,
                                    const struct mcx_path *base);

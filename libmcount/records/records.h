@@ -72,8 +72,8 @@ struct mcx_path {
 struct mcx_arc {
     struct mcx_edge *recent;         // the last that a call was seen to take, or NULL
     mcx_short_trampoline trampoline; // 0 until a call is timed
-    bool quick;                      // the fast path may time its calls
-    uint16_t stands_for; // the counted calls that its latest timed one was taken to be like
+    uint32_t stands_for : 31; // the counted calls that its latest timed one was taken to be like
+    bool quick : 1;           // the fast path may time its calls
     uint32_t number;
     uint32_t sampled_at;         // its counted calls, when a sample last found one running
     struct mcx_counter *counter; // of the calls that were not timed; last

@@ -29,9 +29,9 @@ static void follow(struct round *round, const void *counter, uint64_t calls, str
         *stall = (struct mcx_stall){counter, path, calls, now - margin, thread->clock.waited};
     else if (now - stall->start >= mcx_ticks_from_ns(MCX_SHORTEST_STALL_NS))
         mcx_timeline_offer(
-            thread, (struct mcx_slow_call){path, NULL, stall->start, now + margin - stall->start,
-                                           thread->clock.waited - stall->waited_before,
-                                           .flags = MCX_SLOW_ESTIMATED});
+            thread, &(struct mcx_slow_call){path, NULL, stall->start, now + margin - stall->start,
+                                            thread->clock.waited - stall->waited_before,
+                                            .flags = MCX_SLOW_ESTIMATED});
 }
 
 // `seen` is what `calls` was when a sample last found one of them running.

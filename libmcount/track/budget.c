@@ -143,7 +143,10 @@ enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_stats *s
         stats->calls_to_review = MCX_MOST_REVIEW_CALLS;
         return MCX_TIME;
     }
-    return mcx_budget_is_ample(thread) ? MCX_SPOT_CHECK : MCX_COUNT;
+    const bool by_chance =
+        calls > MCX_MOST_CALLS_LEFT &&
+        (mcx_mix(thread->clock.last, calls) >> 48) % MCX_SLOW_PATHS_PER_SPOT_CHECK == 0;
+    return by_chance || mcx_budget_is_ample(thread) ? MCX_SPOT_CHECK : MCX_COUNT;
 }
 
 unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct mcx_stats *stats,

@@ -48,7 +48,7 @@ static void note(struct mcx_thread *thread, const struct mcx_open_call *call, ui
     else if (mcx_recording->paused)
         mcx_latency_make_room(stats);
     if (ticks >= stats->notable)
-        mcx_timeline_offer(thread, (struct mcx_slow_call){
+        mcx_timeline_offer(thread, &(struct mcx_slow_call){
                                        call->path, NULL, call->start, mcx_excess(end, call->start),
                                        thread->waiting.given - call->waited_before,
                                        .flags = whole ? 0U : MCX_SLOW_CUT});
@@ -107,7 +107,7 @@ void mcx_extremes_note_region(struct mcx_thread *thread, struct mcx_region *regi
     region->shortest = mcx_min(region->shortest, ticks);
     region->longest = mcx_max(region->longest, ticks);
     mcx_timeline_offer(
-        thread, (struct mcx_slow_call){NULL, region, region->started_at,
-                                       mcx_excess(thread->clock.last, region->started_at),
-                                       thread->clock.waited - region->waited_before, .flags = 0});
+        thread, &(struct mcx_slow_call){NULL, region, region->started_at,
+                                        mcx_excess(thread->clock.last, region->started_at),
+                                        thread->clock.waited - region->waited_before, .flags = 0});
 }

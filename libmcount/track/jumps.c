@@ -19,10 +19,10 @@ void mcx_jump_note(struct mcx_records *records, struct mcx_arc *arc, struct mcx_
         MCX_STORE(arc->jumps, edge);
     }
     struct mcx_arc *jumper = mcx_arc_of(records, edge->caller->stats->function, mcx_arc_from(arc));
-    const uint16_t calls = jumper ? jumper->stands_for : 0;
+    const uint32_t calls = jumper ? jumper->stands_for : 0;
     if (jumper)
         jumper->stands_for = 0;
-    arc->stands_for = calls;
+    arc->stands_for = calls & INT32_MAX;
     mcx_arch_add(&edge->counted, calls);
 }
 
@@ -33,25 +33,29 @@ static uint64_t time_by(const struct mcx_edge *edge)
                      mcx_excess(mean, mcx_costs(false)->in_callee) + MCX_COST_UNIT, MCX_COST_UNIT);
 }
 
+uint64_t mcx_direct_calls(const struct mcx_arc *arc)
+{
+    uint64_t calls = 0;
+    EACH_JUMP (edge, arc)
+        calls += mcx_load_64(&edge->counted);
+    // The jumpers' latest calls are not among those yet, so a small shortfall is no evidence.
+    return mcx_excess(mcx_counter_calls(arc->counter), calls + calls / 4);
+}
+
 struct mcx_function *mcx_likely_jumper(const struct mcx_thread *thread,
                                        const struct mcx_function *function, uintptr_t from)
 {
     const struct mcx_arc *arc = mcx_arc_of(&thread->records, function, from);
     if (!arc || !arc->jumps)
         return NULL;
-    uint64_t calls = 0, time = 0;
-    EACH_JUMP(edge, arc)
-    {
-        calls += edge->counted;
+    uint64_t time = 0;
+    EACH_JUMP (edge, arc)
         time += time_by(edge);
-    }
-    // Calls that the jumps fall well short of explaining were made directly.
     const uint64_t chance = mcx_mix(mcx_mix(thread->clock.last, function->number), 0);
-    if (chance % (mcx_counter_calls(arc->counter) + 1) > calls + calls / 4)
+    if (chance % (mcx_counter_calls(arc->counter) + 1) < mcx_direct_calls(arc))
         return NULL;
     uint64_t pick = mcx_mix(chance, 0) % (time + 1);
-    EACH_JUMP(edge, arc)
-    {
+    EACH_JUMP (edge, arc) {
         if (pick <= time_by(edge))
             return edge->caller->stats->function;
         pick -= time_by(edge);

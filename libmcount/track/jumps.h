@@ -9,6 +9,9 @@
 // A timed call, whose path is the edge's caller, has jumped to the arc's function.
 void mcx_jump_note(struct mcx_records *records, struct mcx_arc *arc, struct mcx_edge *edge);
 
+// How many of the arc's counted calls no jump explains. Any thread may ask.
+uint64_t mcx_direct_calls(const struct mcx_arc *arc);
+
 // The function that may have jumped to this one, in a call that returns to `from`; or NULL. Of
 // several, each is named in proportion to the time that its jumps have led to.
 struct mcx_function *mcx_likely_jumper(const struct mcx_thread *thread,

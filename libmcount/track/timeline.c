@@ -109,18 +109,18 @@ static struct mcx_slow_call *earlier_estimate(const struct mcx_timeline *timelin
     return NULL;
 }
 
-void mcx_timeline_offer(struct mcx_thread *thread, struct mcx_slow_call call)
+void mcx_timeline_offer(struct mcx_thread *thread, struct mcx_slow_call *call)
 {
     struct mcx_timeline *timeline = MCX_OWN(thread, timeline);
-    if (call.start < mcx_recording->since) {
-        call.ticks = mcx_excess(call.start + call.ticks, mcx_recording->since);
-        call.start = mcx_recording->since;
-        call.flags |= MCX_SLOW_CUT;
+    if (call->start < mcx_recording->since) {
+        call->ticks = mcx_excess(call->start + call->ticks, mcx_recording->since);
+        call->start = mcx_recording->since;
+        call->flags |= MCX_SLOW_CUT;
     }
-    call.waited = mcx_min(call.waited, call.ticks);
-    if (call.ticks <= mcx_slow_ticks() || mcx_recording->paused || !is_wanted(timeline, &call))
+    call->waited = mcx_min(call->waited, call->ticks);
+    if (call->ticks <= mcx_slow_ticks() || mcx_recording->paused || !is_wanted(timeline, call))
         return;
-    call.cause = mcx_waiting_cause(thread, call.waited);
+    call->cause = mcx_waiting_cause(thread, call->waited);
     struct mcx_slow_call *calls;
     if (!timeline->calls &&
         MCX_NEW_ARRAY(&thread->records.arena, calls, (size_t)2 * MCX_MOST_SLOW_CALLS))
@@ -128,9 +128,9 @@ void mcx_timeline_offer(struct mcx_thread *thread, struct mcx_slow_call call)
     if (!timeline->calls)
         return;
     struct mcx_slow_call *place =
-        call.flags & MCX_SLOW_ESTIMATED ? earlier_estimate(timeline, &call) : NULL;
+        call->flags & MCX_SLOW_ESTIMATED ? earlier_estimate(timeline, call) : NULL;
     if (place) {
-        *place = call;
+        *place = *call;
         return;
     }
     if (timeline->count == MCX_MOST_SLOW_CALLS)
@@ -139,7 +139,7 @@ void mcx_timeline_offer(struct mcx_thread *thread, struct mcx_slow_call call)
     const uint32_t count = MCX_LOAD(timeline->count);
     if (count == MCX_MOST_SLOW_CALLS)
         return;
-    timeline->calls[count] = call;
+    timeline->calls[count] = *call;
     MCX_SWAP_IF(timeline->count, count, count + 1);
 }
 

@@ -10,8 +10,8 @@ enum { MCX_MOST_SLOW_CALLS = 1024 };
 // Shorter calls are never kept, and longer ones always end on a slow path.
 uint64_t mcx_slow_ticks(void);
 
-// A call with the same path and start as a recent one replaces that.
-void mcx_timeline_offer(struct mcx_thread *thread, struct mcx_slow_call call);
+// A call with the same path and start as a recent one replaces that. `call` is changed.
+void mcx_timeline_offer(struct mcx_thread *thread, struct mcx_slow_call *call);
 
 void mcx_timeline_clear(struct mcx_thread *thread);
 

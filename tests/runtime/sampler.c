@@ -115,7 +115,8 @@ KEEP void alternate_stacks(void)
 // With no alternate stack of the program's, SA_ONSTACK means the ordinary one, and all its room.
 KEEP void on_roomy_stack(int number)
 {
-    volatile char large[1 << 20];
+    // A 32-bit process has no address space for larger ones.
+    volatile char large[sizeof(long) == 8 ? 1 << 20 : 200 << 10];
     for (size_t i = sizeof large; i > 0; i -= 1024)
         large[i - 1] = (char)number;
     printf("signal %d\n", large[1023]);
