@@ -72,7 +72,8 @@ bool mcx_sys_status(int descriptor, const char *path, struct mcx_file_status *st
         (uint64_t)found.st_size,
         mcx_nanoseconds((struct mcx_timespec){found.st_mtim.tv_sec, found.st_mtim.tv_nsec}),
         found.st_mode,
-        found.st_uid};
+        found.st_uid,
+        (unsigned)found.st_nlink};
     return result == 0;
 }
 

@@ -38,6 +38,7 @@ struct mcx_file_status {
     uint64_t modified_ns; // since the epoch
     unsigned mode;
     unsigned owner;
+    unsigned links;
 };
 
 // A file mapped for reading.

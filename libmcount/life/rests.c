@@ -2,6 +2,7 @@
 
 #include <asm/ioctls.h>
 #include <asm/termbits.h>
+#include <fcntl.h>
 #include <gnu/libc-version.h>
 #include <pthread.h>
 #include <sys/socket.h>
@@ -208,9 +209,9 @@ static MCX_NOINLINE long call_with_alarm(struct mcx_thread *thread, enum mcx_sta
 // Between two parts, another thread would get the signal.
 static bool is_awaiting_signals(const struct mcx_thread *thread)
 {
-    extern const char single_threaded __asm__("__libc_single_threaded") __attribute__((weak));
-    return thread->identity.tid == mcx_process_id() && !(&single_threaded && single_threaded) &&
-           mcx_program_handlers() != MCX_NO_HANDLERS;
+    struct mcx_file_status tasks; // the directory has two links, and one for each thread
+    return thread->identity.tid == mcx_process_id() && mcx_program_handlers() != MCX_NO_HANDLERS &&
+           !(mcx_sys_status(AT_FDCWD, "/proc/self/task", &tasks) && tasks.links == 3);
 }
 
 static MCX_NOINLINE long call_in_parts(struct mcx_thread *thread, enum mcx_standin entry,

@@ -1,4 +1,6 @@
 // main ends with pthread_exit, so the last thread to finish ends the process.
+// qemu-user crashes on /proc/self/cmdline once the first thread has left.
+// needs: real-kernel
 // flags: -pthread
 // calls: survivor=1 main=1
 #include "scenario.h"
