@@ -42,7 +42,7 @@ struct table {
 
 // These loops point `row` at each row in turn. Their bodies must not add rows to the same table.
 #define EACH_IN(row, rows, count)                                                                  \
-    for (__typeof__(*(rows)) *(row) = (rows); (row) < (rows) + (count); (row)++)
+    for (__typeof__(*(rows)) *(row) = (rows); (row) && (row) < (rows) + (count); (row)++)
 #define EACH(row, table) EACH_IN (row, (table).rows, (table).count)
 
 // Each takes the new row's initialisers last. A table gets all its rows from one of the two.
