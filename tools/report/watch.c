@@ -24,6 +24,8 @@ struct watcher {
     uint64_t shown_pid; // of the first of them
     const char *span;   // of what is shown
     const char *status;
+    double cpu_ns,
+        cores; // the new period's CPU time, and the sum of its processes' rates of using it
 };
 
 // A period ends once each busy process has written. Returns its last write, or 0 if it goes on.
@@ -42,7 +44,8 @@ static uint64_t end_of_period(const struct watcher *it)
 }
 
 // Returns whether the process has a part in the period. The part owns its memory if it is a window.
-static bool take_part(struct watcher *it, const struct followed *process, struct mcx_profile *part)
+static bool take_part(struct watcher *it, const struct followed *process, uint64_t end_ns,
+                      struct mcx_profile *part)
 {
     const struct mcx_run *run = &process->latest.run;
     struct mcx_error ignored;
@@ -55,6 +58,11 @@ static bool take_part(struct watcher *it, const struct followed *process, struct
         *part = process->latest;
     if (process->has_base && !(part->run.flags & MCX_RUN_WINDOW) && run->resets)
         it->span = "since the reset, in";
+    // A process that started or ended in the period was idle for the rest of it.
+    uint64_t least_ns =
+        process->has_base && life_goes_on(process->life) ? 1 : end_ns - it->period_began_ns;
+    it->cpu_ns += (double)part->run.cpu_ns;
+    it->cores += (double)part->run.cpu_ns / (double)max_of(part->run.wall_ns, least_ns);
     return true;
 }
 
@@ -69,12 +77,13 @@ static void analyse_parts(struct watcher *it, const struct mcx_profile *parts, s
         // The heading and the status say all of this.
         run->flags &= ~(uint64_t)(MCX_RUN_WINDOW | MCX_RUN_CHECKPOINT | MCX_RUN_DUMPED |
                                   MCX_RUN_EXEC | (run->resets ? MCX_RUN_PARTIAL : 0));
-        // Processes write at different moments. All get the period's length, and the errors even
-        // out.
+        // Processes write at different moments, so the length is the one at which their rates add
+        // up.
         if (it->follower.processes.count > 1 && it->period_began_ns) {
-            run->started_at_ns = it->period_began_ns;
+            run->wall_ns =
+                it->cores > 0 ? (uint64_t)(it->cpu_ns / it->cores) : end_ns - it->period_began_ns;
+            run->started_at_ns = end_ns - run->wall_ns;
             run->written_at_ns = end_ns;
-            run->wall_ns = end_ns - it->period_began_ns;
         }
     }
     request.profiles = copies;
@@ -94,9 +103,10 @@ static bool take_period(struct watcher *it)
         return false;
     SCOPED struct mcx_profile *parts = xcalloc(it->follower.processes.count, sizeof *parts);
     size_t count = 0;
+    it->cpu_ns = it->cores = 0;
     it->span = it->period_began_ns ? "in the last" : "so far, in";
     for (size_t i = 0; i < it->follower.processes.count; i++)
-        count += take_part(it, &processes[i], &parts[count]);
+        count += take_part(it, &processes[i], end_ns, &parts[count]);
     if (count)
         analyse_parts(it, parts, count, end_ns);
     for (size_t i = 0; i < count; i++)

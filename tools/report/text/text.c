@@ -158,9 +158,8 @@ void write_text(FILE *out, const struct document *document)
     if (printer.marked_split && printer.model->estimated)
         print_footnote(&printer, "~ An estimate, from call counts.");
     else if (printer.marked_split)
-        print_footnote(&printer, printer.model->has_slow_calls
-                                     ? "~ An estimate, as some calls were too short to time."
-                                     : "~ From samples, as some calls were too short to time.");
+        print_footnote(
+            &printer, "~ An estimate: samples divided this time, or calls were too short to time.");
     if (printer.marked_untimed)
         print_footnote(&printer, "- No percentiles, as its calls were counted and not all timed.");
     if (document->footnote)
