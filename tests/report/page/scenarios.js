@@ -259,6 +259,29 @@ exports.threads = async (user) => {
   await user.page.setViewport({ width: 1400, height: 900 });
 };
 
+// A real comparison has the same rows, marks and figures in the page as in the text.
+exports.changes = async (user) => {
+  const text = fs.readFileSync("changes.txt", "utf8").split("  function\n")[1].split("\n\n")[0];
+  const printed = text.split("\n").map((row) => ({
+    name: row.slice(77).replace(/ \[.*/, ""),
+    starred: row[28] === "*",
+    figures: [row.slice(29, 38), row.slice(38, 47), row.slice(47, 61), row.slice(61, 75)],
+  }));
+  await user.open("changes.html");
+  deepEqual(
+    await user.texts("#changes .name"),
+    printed.map((it) => it.name),
+  );
+  (await user.rows("changes")).forEach((row, i) => {
+    const cells = row.split("|");
+    equal(cells[3].startsWith("*"), printed[i].starred, row);
+    [1, 2, 6, 7].forEach((cell, at) => {
+      const [page, text] = [parse(cells[cell]), parse(printed[i].figures[at])];
+      ok(page[0] === text[0] && Math.abs(page[1] - text[1]) <= 1 + text[1] / 99, row);
+    });
+  });
+};
+
 exports.loops = async (user) => {
   await user.open("loops.html", "#tab=parallel");
   const teams = [];
