@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 // A pointer that is declared SCOPED is freed when its block is left.
-#define SCOPED __attribute__((cleanup(free_scoped)))
+#define SCOPED __attribute__((cleanup(free_scoped), unused))
 void free_scoped(void *variable);
 
 // The memory is zeroed, and never NULL even for a count of 0.
