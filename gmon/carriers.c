@@ -1,4 +1,4 @@
-#include "gmon/hosts.h"
+#include "gmon/carriers.h"
 
 #include <elf.h>
 
@@ -8,7 +8,7 @@
 enum { RANK_KEPT = 16 };
 
 struct search {
-    struct mcx_hosting *hosting;
+    struct mcx_carrying *carrying;
     const struct mcx_elf_symbols *table;
     struct mcx_gprof_memory memory;
     unsigned shift; // of an offset from the first function, to give its bucket
@@ -37,30 +37,30 @@ static void visit_symbols(struct search *search, visitor *visit)
 // Until they are needed for names, the buckets say where each stretch of addresses ends.
 static void index_addresses(struct search *search)
 {
-    const struct mcx_hosting *hosting = search->hosting;
-    const struct mcx_function_row *functions = hosting->functions;
-    const size_t count = hosting->count;
+    const struct mcx_carrying *carrying = search->carrying;
+    const struct mcx_function_row *functions = carrying->functions;
+    const size_t count = carrying->count;
     while (count && (functions[count - 1].address - functions[0].address) >> search->shift >= count)
         search->shift++;
     for (size_t i = 0, end = 0; i < count; i++, mcx_steps(1)) {
         while (end < count && (functions[end].address - functions[0].address) >> search->shift <= i)
             end++;
-        hosting->buckets[i] = (uint32_t)end;
+        carrying->buckets[i] = (uint32_t)end;
     }
 }
 
 static size_t first_function_from(const struct search *search, uint64_t address)
 {
-    const struct mcx_hosting *hosting = search->hosting;
-    if (!hosting->count || address <= hosting->functions[0].address)
+    const struct mcx_carrying *carrying = search->carrying;
+    if (!carrying->count || address <= carrying->functions[0].address)
         return 0;
-    const uint64_t bucket = (address - hosting->functions[0].address) >> search->shift;
-    if (bucket >= hosting->count)
-        return hosting->count;
-    size_t low = bucket ? hosting->buckets[bucket - 1] : 0;
-    for (size_t high = hosting->buckets[bucket]; low < high;) {
+    const uint64_t bucket = (address - carrying->functions[0].address) >> search->shift;
+    if (bucket >= carrying->count)
+        return carrying->count;
+    size_t low = bucket ? carrying->buckets[bucket - 1] : 0;
+    for (size_t high = carrying->buckets[bucket]; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (hosting->functions[middle].address < address)
+        if (carrying->functions[middle].address < address)
             low = middle + 1;
         else
             high = middle;
@@ -84,20 +84,20 @@ static unsigned rank_as_name(struct search *search, const struct mcx_elf_symbol 
 // A function with no unwind table is known only by an address inside it.
 static void offer_as_name(struct search *search, const struct mcx_elf_symbol *symbol, uint32_t file)
 {
-    struct mcx_hosting *hosting = search->hosting;
-    if (symbol->type == STT_FUNC && symbol->address - 1 < hosting->lowest_symbol - 1 &&
+    struct mcx_carrying *carrying = search->carrying;
+    if (symbol->type == STT_FUNC && symbol->address - 1 < carrying->lowest_symbol - 1 &&
         rank_as_name(search, symbol) > RANK_KEPT)
-        hosting->lowest_symbol = symbol->address;
+        carrying->lowest_symbol = symbol->address;
     const uint64_t size = symbol->size ? symbol->size : 1;
     for (size_t i = first_function_from(search, symbol->address);
-         i < hosting->count && hosting->functions[i].address - symbol->address < size; i++) {
+         i < carrying->count && carrying->functions[i].address - symbol->address < size; i++) {
         const unsigned rank = rank_as_name(search, symbol);
-        if (rank > hosting->namings[i].rank)
-            hosting->namings[i] = (struct mcx_naming){.name = symbol->name,
-                                                      .address = symbol->address,
-                                                      .size = (uint32_t)symbol->size,
-                                                      .file = file,
-                                                      .rank = (uint16_t)rank};
+        if (rank > carrying->namings[i].rank)
+            carrying->namings[i] = (struct mcx_naming){.name = symbol->name,
+                                                       .address = symbol->address,
+                                                       .size = (uint32_t)symbol->size,
+                                                       .file = file,
+                                                       .rank = (uint16_t)rank};
     }
 }
 
@@ -162,18 +162,19 @@ static struct word definer_of(const char *name)
     return (struct word){start, (size_t)(end - start)};
 }
 
-static struct word sought_by(const struct mcx_hosting *hosting, size_t function)
+static struct word sought_by(const struct mcx_carrying *carrying, size_t function)
 {
-    const char *name = hosting->namings[function].name;
-    return hosting->hosts[function].kinship == MCX_KIN_LODGER ? definer_of(name) : stem_of(name);
+    const char *name = carrying->namings[function].name;
+    return carrying->carriers[function].kinship == MCX_KIN_LODGER ? definer_of(name)
+                                                                  : stem_of(name);
 }
 
-static uint32_t *bucket_of(const struct mcx_hosting *hosting, struct word word)
+static uint32_t *bucket_of(const struct mcx_carrying *carrying, struct word word)
 {
     size_t hash = 0;
     for (size_t i = 0; i < word.length; i++)
         hash = hash * 131 + (unsigned char)word.text[i];
-    return &hosting->buckets[hash % hosting->count];
+    return &carrying->buckets[hash % carrying->count];
 }
 
 // Of two names with one stem. The longest that the clone's was made from is best, and another copy
@@ -188,22 +189,23 @@ static size_t closeness(const char *clone, const char *other)
            !sets_apart(other + stem) && kinship_of(other) == MCX_KIN_SAME;
 }
 
-static void offer_as_host(struct search *search, const struct mcx_elf_symbol *symbol, uint32_t file)
+static void offer_as_carrier(struct search *search, const struct mcx_elf_symbol *symbol,
+                             uint32_t file)
 {
-    const struct mcx_hosting *hosting = search->hosting;
+    const struct mcx_carrying *carrying = search->carrying;
     const struct word stem = stem_of(symbol->name);
     if (symbol->type != STT_FUNC || !symbol->name[0])
         return;
-    for (uint32_t i = *bucket_of(hosting, stem); i; i = hosting->namings[i - 1].next) {
-        struct mcx_naming *naming = &hosting->namings[i - 1];
-        struct mcx_host *host = &hosting->hosts[i - 1];
+    for (uint32_t i = *bucket_of(carrying, stem); i; i = carrying->namings[i - 1].next) {
+        struct mcx_naming *naming = &carrying->namings[i - 1];
+        struct mcx_carrier *carrier = &carrying->carriers[i - 1];
         // Another file's static function of the same name is no relation.
         if (file && file != naming->file)
             continue;
-        const struct word sought = sought_by(hosting, i - 1);
+        const struct word sought = sought_by(carrying, i - 1);
         if (sought.length != stem.length || !mcx_same_bytes(sought.text, stem.text, stem.length))
             continue;
-        const bool lodger = host->kinship == MCX_KIN_LODGER;
+        const bool lodger = carrier->kinship == MCX_KIN_LODGER;
         const size_t near =
             lodger ? 1U + !stem.text[stem.length] : closeness(naming->name, symbol->name);
         const uint16_t score = (uint16_t)(near + (file ? INT16_MAX : 0));
@@ -211,74 +213,77 @@ static void offer_as_host(struct search *search, const struct mcx_elf_symbol *sy
             !mcx_gprof_rank(search->table, symbol, &search->memory))
             continue;
         naming->closeness = score;
-        host->address = symbol->address;
+        carrier->address = symbol->address;
     }
 }
 
 // Returns whether it has a name to look for.
-static bool seek_host(const struct mcx_hosting *hosting, size_t function)
+static bool seek_carrier(const struct mcx_carrying *carrying, size_t function)
 {
-    struct mcx_naming *naming = &hosting->namings[function];
+    struct mcx_naming *naming = &carrying->namings[function];
     const enum mcx_kinship kinship = kinship_of(naming->name);
-    hosting->hosts[function].kinship = definer_of(naming->name).length ? MCX_KIN_LODGER : kinship;
-    const struct word sought = sought_by(hosting, function);
+    carrying->carriers[function].kinship =
+        definer_of(naming->name).length ? MCX_KIN_LODGER : kinship;
+    const struct word sought = sought_by(carrying, function);
     if (!sought.length)
         return false;
-    uint32_t *bucket = bucket_of(hosting, sought);
+    uint32_t *bucket = bucket_of(carrying, sought);
     naming->next = *bucket;
     *bucket = (uint32_t)function + 1;
     return true;
 }
 
 // A lambda's callers have the first claim to it. Only one with none goes to its definer.
-static void await_paths(struct mcx_hosting *hosting, size_t function)
+static void await_paths(struct mcx_carrying *carrying, size_t function)
 {
-    struct mcx_host *host = &hosting->hosts[function];
-    struct mcx_naming *naming = &hosting->namings[function];
-    if (host->kinship == MCX_KIN_LODGER && host->address) {
-        naming->definer = host->address;
-        host->address = 0;
-        hosting->needs_paths = true;
+    struct mcx_carrier *carrier = &carrying->carriers[function];
+    struct mcx_naming *naming = &carrying->namings[function];
+    if (carrier->kinship == MCX_KIN_LODGER && carrier->address) {
+        naming->definer = carrier->address;
+        carrier->address = 0;
+        carrying->needs_paths = true;
     }
-    hosting->needs_paths |=
-        host->kinship == MCX_KIN_PIECE && !host->address && mcx_is_outlined(naming->name);
+    carrying->needs_paths |=
+        carrier->kinship == MCX_KIN_PIECE && !carrier->address && mcx_is_outlined(naming->name);
 }
 
-void mcx_hosts_find(struct mcx_hosting *hosting, const struct mcx_elf_symbols *table, bool full)
+void mcx_carriers_find(struct mcx_carrying *carrying, const struct mcx_elf_symbols *table,
+                       bool full)
 {
-    struct search search = {.hosting = hosting, .table = table};
+    struct search search = {.carrying = carrying, .table = table};
     bool seeking = false;
     if (table) {
         index_addresses(&search);
         visit_symbols(&search, offer_as_name);
-        for (size_t i = 0; i < hosting->count; i++)
-            hosting->buckets[i] = 0;
+        for (size_t i = 0; i < carrying->count; i++)
+            carrying->buckets[i] = 0;
     }
-    for (size_t i = 0; i < hosting->count; i++, mcx_steps(1)) {
-        const struct mcx_naming *naming = &hosting->namings[i];
+    for (size_t i = 0; i < carrying->count; i++, mcx_steps(1)) {
+        const struct mcx_naming *naming = &carrying->namings[i];
         if (naming->rank > RANK_KEPT)
-            hosting->hosts[i] = (struct mcx_host){naming->address, naming->size, MCX_KIN_SAME};
+            carrying->carriers[i] =
+                (struct mcx_carrier){naming->address, naming->size, MCX_KIN_SAME};
         else if (!table || !full)
-            hosting->hosts[i].address = hosting->functions[i].address;
+            carrying->carriers[i].address = carrying->functions[i].address;
         else if (naming->name)
-            seeking |= seek_host(hosting, i);
+            seeking |= seek_carrier(carrying, i);
     }
     if (seeking)
-        visit_symbols(&search, offer_as_host);
-    for (size_t i = 0; i < hosting->count; i++)
-        await_paths(hosting, i);
+        visit_symbols(&search, offer_as_carrier);
+    for (size_t i = 0; i < carrying->count; i++)
+        await_paths(carrying, i);
 }
 
-void mcx_hosts_see_path(const struct mcx_hosting *hosting, size_t function,
-                        const struct mcx_host *caller)
+void mcx_carriers_see_path(const struct mcx_carrying *carrying, size_t function,
+                           const struct mcx_carrier *caller)
 {
-    struct mcx_host *host = &hosting->hosts[function];
-    const struct mcx_naming *naming = &hosting->namings[function];
-    if (host->address)
+    struct mcx_carrier *carrier = &carrying->carriers[function];
+    const struct mcx_naming *naming = &carrying->namings[function];
+    if (carrier->address)
         return;
     // The thread that meets a parallel region runs it too, and so shows which function holds it.
-    if (host->kinship == MCX_KIN_PIECE && caller && mcx_is_outlined(naming->name))
-        host->address = caller->address;
-    else if (host->kinship == MCX_KIN_LODGER && !caller)
-        host->address = naming->definer;
+    if (carrier->kinship == MCX_KIN_PIECE && caller && mcx_is_outlined(naming->name))
+        carrier->address = caller->address;
+    else if (carrier->kinship == MCX_KIN_LODGER && !caller)
+        carrier->address = naming->definer;
 }

@@ -20,7 +20,7 @@ struct mcx_gprof_function {
     uint32_t first_sample;
     uint32_t first_hidden_path;
     uint32_t busiest_path;
-    bool has_host;
+    bool has_carrier;
 };
 
 // What a path's descendants hand up to it.
@@ -41,7 +41,7 @@ static void push(uint32_t *first, uint32_t *next, size_t index)
 static bool shows(const struct mcx_gprof_view *view, uint64_t module, uint64_t function)
 {
     return function != MCX_NONE && view->functions[function].module == module &&
-           view->functions[function].has_host;
+           view->functions[function].has_carrier;
 }
 
 static uint64_t function_of(const struct mcx_gprof_view *view, uint64_t path)
@@ -112,19 +112,19 @@ static void list_sample(struct mcx_gprof_view *view, size_t index)
 {
     const struct mcx_sample_row *sample = &view->profile->samples[index];
     const uint64_t function = function_of(view, sample->path);
-    const struct mcx_host *host = &view->hosts[function];
-    if (shows(view, sample->module, function) && sample->address - host->address < host->size)
+    const struct mcx_carrier *carrier = &view->carriers[function];
+    if (shows(view, sample->module, function) && sample->address - carrier->address < carrier->size)
         push(&view->functions[function].first_sample, &view->next_samples[index], index);
 }
 
 bool mcx_gprof_view_open(struct mcx_gprof_view *view, const struct mcx_profile *profile,
-                         const struct mcx_host *hosts, mcx_allocator *allocate, void *pool)
+                         const struct mcx_carrier *carriers, mcx_allocator *allocate, void *pool)
 {
     const size_t samples = profile->run.flags & MCX_RUN_LINES ? profile->sample_count : 0;
     struct below *below = allocate(pool, profile->path_count + 1, sizeof *below);
     *view = (struct mcx_gprof_view){
         .profile = profile,
-        .hosts = hosts,
+        .carriers = carriers,
         .modules = allocate(pool, profile->module_count, sizeof *view->modules),
         .functions = allocate(pool, profile->function_count, sizeof *view->functions),
         .next_arcs = allocate(pool, profile->arc_count + profile->path_count + samples,
@@ -136,7 +136,7 @@ bool mcx_gprof_view_open(struct mcx_gprof_view *view, const struct mcx_profile *
     for (size_t i = profile->function_count; i-- > 0; mcx_steps(1)) {
         struct mcx_gprof_function *function = &view->functions[i];
         function->module = (uint32_t)profile->functions[i].module;
-        function->has_host = hosts[i].address;
+        function->has_carrier = carriers[i].address;
         push(&view->modules[function->module].first_function, &function->next, i);
     }
     for (size_t i = profile->path_count; i-- > 0; mcx_steps(1)) {
@@ -160,7 +160,7 @@ struct file {
     const struct mcx_gprof_view *view;
     struct mcx_gmon_writer *writer;
     size_t module;
-    struct mcx_host outside;
+    struct mcx_carrier outside;
 };
 
 // Spreads a function's own cost over its samples' addresses, and puts the rest at its start.
@@ -169,7 +169,7 @@ static void write_costs(const struct file *file, uint32_t index)
     const struct mcx_gprof_view *view = file->view;
     const struct mcx_sample_row *samples = view->profile->samples;
     const struct mcx_gprof_function *function = &view->functions[index];
-    const struct mcx_host *host = &view->hosts[index];
+    const struct mcx_carrier *carrier = &view->carriers[index];
     struct mcx_dealer dealer = {function->own, 0};
     EACH (i, function->first_sample, view->next_samples[i])
         dealer.weight += samples[i].weight;
@@ -178,21 +178,22 @@ static void write_costs(const struct file *file, uint32_t index)
         dealer.weight = dealer.amount;
     EACH (i, function->first_sample, view->next_samples[i]) {
         mcx_steps(1);
-        mcx_gmon_write_cost(file->writer, mcx_host_line(host, &samples[i]),
+        mcx_gmon_write_cost(file->writer, mcx_carrier_line(carrier, &samples[i]),
                             mcx_deal(&dealer, samples[i].weight), 0);
     }
-    if (host->address)
-        mcx_gmon_write_cost(file->writer, host->address,
-                            function->cost - function->own + dealer.amount, host->size);
+    if (carrier->address)
+        mcx_gmon_write_cost(file->writer, carrier->address,
+                            function->cost - function->own + dealer.amount, carrier->size);
 }
 
 static void write_calls(const struct file *file, uint64_t caller, uint64_t address, uint64_t callee,
                         uint64_t calls)
 {
-    const struct mcx_host *to = &file->view->hosts[callee];
-    const struct mcx_host *from = caller == MCX_NONE ? &file->outside : &file->view->hosts[caller];
-    if (calls && mcx_host_counts_calls(to, from->address))
-        mcx_gmon_write_calls(file->writer, mcx_host_site(from, address), to->address, calls);
+    const struct mcx_carrier *to = &file->view->carriers[callee];
+    const struct mcx_carrier *from =
+        caller == MCX_NONE ? &file->outside : &file->view->carriers[caller];
+    if (calls && mcx_carrier_counts_calls(to, from->address))
+        mcx_gmon_write_calls(file->writer, mcx_carrier_site(from, address), to->address, calls);
 }
 
 // Arcs have the exact number of a function's hidden calls, and its paths say whose they are.
@@ -227,7 +228,7 @@ static void write_arc(const struct file *file, const struct mcx_arc_row *arc)
     const struct mcx_gprof_view *view = file->view;
     struct mcx_gprof_function *callee = &view->functions[arc->callee];
     if (arc + MCX_AHEAD < view->profile->arcs + view->profile->arc_count)
-        __builtin_prefetch(&view->hosts[arc[MCX_AHEAD].callee]);
+        __builtin_prefetch(&view->carriers[arc[MCX_AHEAD].callee]);
     if (shows(view, file->module, arc->caller)) {
         write_calls(file, arc->caller, arc->address, arc->callee, arc->calls);
     } else if (callee->hidden_calls > callee->placed_calls) {

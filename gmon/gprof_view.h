@@ -7,8 +7,8 @@
 #ifndef MCX_GMON_GPROF_VIEW_H
 #define MCX_GMON_GPROF_VIEW_H
 
+#include "gmon/carriers.h"
 #include "gmon/gmon_writer.h"
-#include "gmon/hosts.h"
 
 // Gives zeroed memory, which the caller of mcx_gprof_view_open frees, or NULL.
 typedef void *mcx_allocator(void *pool, size_t count, size_t size);
@@ -16,7 +16,7 @@ typedef void *mcx_allocator(void *pool, size_t count, size_t size);
 // Lists are linked by index plus one.
 struct mcx_gprof_view {
     const struct mcx_profile *profile;
-    const struct mcx_host *hosts; // by function
+    const struct mcx_carrier *carriers; // by function
     struct mcx_gprof_module *modules;
     struct mcx_gprof_function *functions;
     uint32_t *next_arcs, *next_paths, *next_samples;
@@ -26,7 +26,7 @@ struct mcx_gprof_view {
 // Works out all of the modules, in time that does not grow with their number. False if memory ran
 // out.
 bool mcx_gprof_view_open(struct mcx_gprof_view *view, const struct mcx_profile *profile,
-                         const struct mcx_host *hosts, mcx_allocator *allocate, void *pool);
+                         const struct mcx_carrier *carriers, mcx_allocator *allocate, void *pool);
 
 // A module's link-time addresses for gprof's two extra rows. Each is 0 if there is no symbol.
 struct mcx_extra_rows {

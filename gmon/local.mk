@@ -6,7 +6,7 @@ gmon_writer_sources = \
 	gmon/gmon_writer.c gmon/gmon_writer.h \
 	gmon/gprof_symbols.c gmon/gprof_symbols.h \
 	gmon/gprof_view.c gmon/gprof_view.h \
-	gmon/hosts.c gmon/hosts.h \
+	gmon/carriers.c gmon/carriers.h \
 	gmon/pace.c gmon/pace.h \
 	gmon/portion.c gmon/portion.h \
 	gmon/presence.c gmon/presence.h \

@@ -1,4 +1,4 @@
-// Adds up the threads' calls into arcs, once the functions have their rows and hosts.
+// Adds up the threads' calls into arcs, once the functions have their rows and carriers.
 #ifndef MCX_ARCS_H
 #define MCX_ARCS_H
 

@@ -30,10 +30,10 @@ struct mcx_draft {
     uint32_t *module_rows;      // by module number: plus one
     uint32_t module_limit;
 
-    struct mcx_host *hosts;  // by function row
-    uint32_t *function_rows; // by function number: plus one
+    struct mcx_carrier *carriers; // by function row
+    uint32_t *function_rows;      // by function number: plus one
     uint32_t function_limit;
-    bool hosts_follow_paths; // some function's host depends on who has called it
+    bool carriers_follow_paths; // some function's carrier depends on who has called it
 };
 
 // Adds a string to the model. Gives the empty string if memory ran out.

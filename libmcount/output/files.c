@@ -324,7 +324,7 @@ int mcx_files_write(struct mcx_draft *draft)
     job.draft = draft;
     job.failure[0] = '\0';
     const int error =
-        mcx_gprof_view_open(&job.view, &draft->profile, draft->hosts, allocate, &draft->arena)
+        mcx_gprof_view_open(&job.view, &draft->profile, draft->carriers, allocate, &draft->arena)
             ? write_somewhere()
             : ENOMEM;
     if (error)

@@ -101,7 +101,7 @@ static bool make_rows(struct mcx_draft *draft, const struct sighting *sightings)
     }
     places = sort(places, places + count, count);
     if (!MCX_NEW_FULL_ARRAY(draft->lasting, profile->functions, count) ||
-        !MCX_NEW_FULL_ARRAY(draft->lasting, draft->hosts, count))
+        !MCX_NEW_FULL_ARRAY(draft->lasting, draft->carriers, count))
         return false;
     for (const struct place *place = places; place < places + count; place++, mcx_steps(1)) {
         struct mcx_origin *origin = &draft->origins[place->module];
@@ -143,7 +143,7 @@ static bool start_afresh(struct mcx_draft *draft, const struct sighting *sightin
         if (draft->origins[i].end_function && !mcx_name_functions(draft, &draft->origins[i]))
             return false;
     mcx_name_made_up(draft);
-    if (!draft->hosts_follow_paths && !mcx_arena_has_used_spare(&kept_arena))
+    if (!draft->carriers_follow_paths && !mcx_arena_has_used_spare(&kept_arena))
         kept = *draft;
     return true;
 }
@@ -172,7 +172,7 @@ static void take_kept(struct mcx_draft *draft)
     draft->string_capacity = kept.string_capacity;
     draft->origins = kept.origins;
     draft->module_rows = kept.module_rows;
-    draft->hosts = kept.hosts;
+    draft->carriers = kept.carriers;
     draft->function_rows = kept.function_rows;
     for (size_t i = 0; i < draft->module_limit; i++) {
         draft->module_rows[i] *= draft->module_rows[i] <= profile->module_count;

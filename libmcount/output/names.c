@@ -3,7 +3,7 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/code/symbol_table.h"
 
-static void show_paths(const struct mcx_draft *draft, const struct mcx_hosting *hosting,
+static void show_paths(const struct mcx_draft *draft, const struct mcx_carrying *carrying,
                        uint32_t first)
 {
     for (size_t thread = 0; thread < draft->profile.thread_count; thread++) {
@@ -15,9 +15,10 @@ static void show_paths(const struct mcx_draft *draft, const struct mcx_hosting *
             const uint32_t function = mcx_draft_function(draft, path) - first;
             const uint32_t caller =
                 (path->parent ? mcx_draft_function(draft, path->parent) : MCX_NO_ROW) - first;
-            if (function < hosting->count)
-                mcx_hosts_see_path(hosting, function,
-                                   caller < hosting->count ? &hosting->hosts[caller] : NULL);
+            if (function < carrying->count)
+                mcx_carriers_see_path(carrying, function,
+                                      caller < carrying->count ? &carrying->carriers[caller]
+                                                               : NULL);
         }
     }
 }
@@ -26,30 +27,30 @@ bool mcx_name_functions(struct mcx_draft *draft, struct mcx_origin *origin)
 {
     const uint32_t first = origin->first_function;
     struct mcx_function_row *functions = draft->profile.functions + first;
-    struct mcx_hosting hosting = {.functions = functions,
-                                  .count = origin->end_function - first,
-                                  .hosts = draft->hosts + first};
-    if (!MCX_NEW_FULL_ARRAY(&draft->arena, hosting.namings, hosting.count) ||
-        !MCX_NEW_ARRAY(&draft->arena, hosting.buckets, hosting.count))
+    struct mcx_carrying carrying = {.functions = functions,
+                                    .count = origin->end_function - first,
+                                    .carriers = draft->carriers + first};
+    if (!MCX_NEW_FULL_ARRAY(&draft->arena, carrying.namings, carrying.count) ||
+        !MCX_NEW_ARRAY(&draft->arena, carrying.buckets, carrying.count))
         return false;
 
     struct mcx_symbol_table table;
     const bool found = mcx_symbol_table_open(origin->module, &table);
-    mcx_hosts_find(&hosting, found ? &table.symbols : NULL, table.full);
-    draft->hosts_follow_paths |= hosting.needs_paths;
-    if (hosting.needs_paths)
-        show_paths(draft, &hosting, first);
-    for (size_t i = 0; i < hosting.count; i++) {
-        if (i + MCX_AHEAD < hosting.count)
-            __builtin_prefetch(hosting.namings[i + MCX_AHEAD].name);
-        if (hosting.namings[i].name) {
-            functions[i].name = mcx_draft_string(draft, hosting.namings[i].name);
-            functions[i].address = hosting.namings[i].address;
+    mcx_carriers_find(&carrying, found ? &table.symbols : NULL, table.full);
+    draft->carriers_follow_paths |= carrying.needs_paths;
+    if (carrying.needs_paths)
+        show_paths(draft, &carrying, first);
+    for (size_t i = 0; i < carrying.count; i++) {
+        if (i + MCX_AHEAD < carrying.count)
+            __builtin_prefetch(carrying.namings[i + MCX_AHEAD].name);
+        if (carrying.namings[i].name) {
+            functions[i].name = mcx_draft_string(draft, carrying.namings[i].name);
+            functions[i].address = carrying.namings[i].address;
         }
     }
     mcx_symbol_table_close(&table);
-    mcx_pages_discard(hosting.namings, hosting.count * sizeof *hosting.namings);
+    mcx_pages_discard(carrying.namings, carrying.count * sizeof *carrying.namings);
     if (!origin->extra.outside)
-        origin->extra.outside = hosting.lowest_symbol;
+        origin->extra.outside = carrying.lowest_symbol;
     return true;
 }

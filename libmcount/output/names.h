@@ -1,4 +1,4 @@
-// Names functions from their module's symbols, and finds their hosts in gmon.out.
+// Names functions from their module's symbols, and finds their carriers in gmon.out.
 #ifndef MCX_NAMES_H
 #define MCX_NAMES_H
 

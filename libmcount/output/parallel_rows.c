@@ -113,9 +113,9 @@ static void name_made_up(struct mcx_draft *draft, size_t index)
     row->flags |= (waiting ? MCX_FUNCTION_WAITING : MCX_FUNCTION_LIBRARY) |
                   (kind == MCX_BETWEEN_REGIONS ? MCX_FUNCTION_IDLE : 0U);
     // Without an anchor, as under LD_PRELOAD, waiting has no row, and goes to mcountx_outside.
-    const uint64_t host =
+    const uint64_t carrier =
         draft->origins[0].extra.outside + (module->anchor.end ? MCX_ANCHOR_ROW_SIZE : 0);
-    draft->hosts[index] = (struct mcx_host){waiting ? host : 0, 0, MCX_KIN_PIECE};
+    draft->carriers[index] = (struct mcx_carrier){waiting ? carrier : 0, 0, MCX_KIN_PIECE};
 }
 
 void mcx_name_made_up(struct mcx_draft *draft)

@@ -11,7 +11,7 @@ void mcx_settle_seats(struct mcx_tally *tally);
 // After the functions. Also names those that are made up. False if memory ran out.
 bool mcx_add_parallels(struct mcx_draft *draft);
 
-// Gives the functions that are made up their names and hosts.
+// Gives the functions that are made up their names and carriers.
 void mcx_name_made_up(struct mcx_draft *draft);
 
 #endif

@@ -77,6 +77,10 @@ static void take_sample(void *context)
     struct mcx_sampler *sampler = MCX_OWN(thread, sampler);
     const struct mcx_registers registers = mcx_arch_signal_registers(context);
     mcx_stack_charge(thread);
+    // The handler's own events would queue further signals, perhaps faster than it takes them. The
+    // next charge ends this.
+    if (thread->events.running)
+        mcx_events_mute(thread, true);
     mcx_altstack_keep(thread, context);
     note_silence(thread);
     mcx_take_sample(thread, &registers, spent_since_last(thread));

@@ -79,6 +79,9 @@ void check_checkpoints(struct findings *findings, struct subject *subject);
 // losses.c
 void check_losses(struct findings *findings, struct subject *subject);
 
+// Gives the latest finding the cause that the runtime recorded, and a fix.
+void explain_no_samples(struct findings *findings, const struct mcx_profile *profile);
+
 // total.c
 void check_total(struct findings *findings, struct subject *subject);
 

@@ -36,13 +36,13 @@ static const struct advice host_advice = {
 static void add_rowless(const struct subject *subject, uint64_t costs[SOURCES])
 {
     const struct mcx_profile *p = subject->companion;
-    SCOPED struct mcx_host *hosts =
-        hosts_of(p, 0, subject->other_build ? NULL : binary_names(subject->program));
+    SCOPED struct mcx_carrier *carriers =
+        carriers_of(p, 0, subject->other_build ? NULL : binary_names(subject->program));
     SCOPED bool *shown = xcalloc(p->path_count, sizeof *shown);
     for (size_t i = 0; i < p->path_count; i++) {
         const struct mcx_path_row *path = &p->paths[i];
         shown[i] =
-            hosts[path->function].address || (path->parent != MCX_NONE && shown[path->parent]);
+            carriers[path->function].address || (path->parent != MCX_NONE && shown[path->parent]);
         if (!shown[i] && !(p->functions[path->function].flags & MCX_FUNCTION_MADE_UP))
             costs[p->functions[path->function].module ? LIBRARIES : UNNAMED] += path->self;
     }

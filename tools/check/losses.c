@@ -107,6 +107,20 @@ static void check_recorded_losses(struct findings *findings, const struct mcx_pr
         found_ok(findings, "nothing was lost");
 }
 
+void explain_no_samples(struct findings *findings, const struct mcx_profile *profile)
+{
+    for (size_t i = 0; i < profile->loss_count; i++) {
+        const uint64_t kind = profile->losses[i].kind;
+        if (kind == MCX_LOSS_SAMPLER || kind == MCX_LOSS_SIGNAL_STACK || kind == MCX_LOSS_SAMPLES) {
+            cause(findings, "%s", remedies[kind].cause);
+            fix(findings, "Expect rough times for tiny functions, or use MCOUNTX_MODE=exact.");
+            return;
+        }
+    }
+    cause(findings, "The runtime recorded none. The portable back end never takes samples.");
+    fix(findings, "Expect a higher cost, as such a build times every call.");
+}
+
 void check_losses(struct findings *findings, struct subject *subject)
 {
     if (subject->companion) {

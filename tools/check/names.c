@@ -79,11 +79,11 @@ static void compare(struct comparison *c)
 {
     const struct subject *subject = c->subject;
     const struct mcx_profile *p = subject->companion;
-    SCOPED struct mcx_host *hosts =
-        hosts_of(p, subject->input->module, binary_names(subject->program));
+    SCOPED struct mcx_carrier *carriers =
+        carriers_of(p, subject->input->module, binary_names(subject->program));
     for (size_t i = 0; i < p->function_count; i++) {
-        const struct gprof_row *row = gprof_row_at(&c->rows, hosts[i].address);
-        if (row && hosts[i].address && hosts[i].kinship != MCX_KIN_LODGER) {
+        const struct gprof_row *row = gprof_row_at(&c->rows, carriers[i].address);
+        if (row && carriers[i].address && carriers[i].kinship != MCX_KIN_LODGER) {
             c->due[row - c->rows.items] += c->truth[i];
         } else if (c->truth[i] > 0) {
             rank(&c->from, name_of(subject, i), c->truth[i]);

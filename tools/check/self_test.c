@@ -148,12 +148,9 @@ static void judge_sampling(struct findings *findings, const struct probe *probe)
         figure(findings, "samples_per_second", rate);
         figure(findings, "counted_call_ns", cost);
     } else {
-        found(findings, SEVERITY_WARNING, "no-samples",
-              "no samples came, so even tiny functions are timed, at %.1f ns a call", cost);
-        cause(findings,
-              "This CPU's port or the kernel has no fit CPU timer, or a limit denies it.");
-        fix(findings, "Check ulimit -i and any seccomp filter. Expect rough times for tiny "
-                      "functions.");
+        found(findings, SEVERITY_WARNING, "no-samples", "no samples came, and a call adds %.1f ns",
+              cost);
+        explain_no_samples(findings, &probe->input.companion);
     }
 }
 

@@ -6,16 +6,16 @@
 
 #include "tools/common/table.h"
 
-// `places` has each function's index in `hosting`, plus one.
-static void show_paths(const struct mcx_hosting *hosting, const struct mcx_profile *profile,
+// `places` has each function's index in `carrying`, plus one.
+static void show_paths(const struct mcx_carrying *carrying, const struct mcx_profile *profile,
                        const size_t *places)
 {
     EACH_IN (path, profile->paths, profile->path_count) {
         size_t caller =
             path->parent == MCX_NONE ? 0 : places[profile->paths[path->parent].function];
         if (places[path->function])
-            mcx_hosts_see_path(hosting, places[path->function] - 1,
-                               caller ? &hosting->hosts[caller - 1] : NULL);
+            mcx_carriers_see_path(carrying, places[path->function] - 1,
+                                  caller ? &carrying->carriers[caller - 1] : NULL);
     }
 }
 
@@ -27,8 +27,8 @@ static uint64_t waiting_row(struct mcx_elf_symbols table)
     return 0;
 }
 
-struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
-                          const struct mcx_elf *elf)
+struct mcx_carrier *carriers_of(const struct mcx_profile *profile, size_t module,
+                                const struct mcx_elf *elf)
 {
     SCOPED_TABLE(size_t) own = {0};
     for (size_t i = 0; i < profile->function_count; i++)
@@ -43,28 +43,28 @@ struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
         places[own.rows[i]] = i + 1;
     }
 
-    struct mcx_hosting hosting = {.functions = sorted,
-                                  .count = count,
-                                  .hosts = xcalloc(count, sizeof *hosting.hosts),
-                                  .namings = xcalloc(count, sizeof *hosting.namings),
-                                  .buckets = xcalloc(count, sizeof *hosting.buckets)};
+    struct mcx_carrying carrying = {.functions = sorted,
+                                    .count = count,
+                                    .carriers = xcalloc(count, sizeof *carrying.carriers),
+                                    .namings = xcalloc(count, sizeof *carrying.namings),
+                                    .buckets = xcalloc(count, sizeof *carrying.buckets)};
     struct mcx_elf_symbols table;
     bool full = elf && mcx_elf_symbols(elf, SHT_SYMTAB, &table);
     bool any = full || (elf && mcx_elf_symbols(elf, SHT_DYNSYM, &table));
-    mcx_hosts_find(&hosting, any ? &table : NULL, full);
-    if (hosting.needs_paths)
-        show_paths(&hosting, profile, places);
+    mcx_carriers_find(&carrying, any ? &table : NULL, full);
+    if (carrying.needs_paths)
+        show_paths(&carrying, profile, places);
 
-    struct mcx_host *hosts = xcalloc(profile->function_count + 1, sizeof *hosts);
+    struct mcx_carrier *carriers = xcalloc(profile->function_count + 1, sizeof *carriers);
     for (size_t i = 0; i < count; i++) {
-        hosts[own.rows[i]] = hosting.hosts[i];
+        carriers[own.rows[i]] = carrying.carriers[i];
         if (sorted[i].flags & MCX_FUNCTION_MADE_UP)
-            hosts[own.rows[i]] = (struct mcx_host){
+            carriers[own.rows[i]] = (struct mcx_carrier){
                 any && sorted[i].flags & MCX_FUNCTION_WAITING ? waiting_row(table) : 0, 0,
                 MCX_KIN_PIECE};
     }
-    free(hosting.buckets);
-    free(hosting.namings);
-    free(hosting.hosts);
-    return hosts;
+    free(carrying.buckets);
+    free(carrying.namings);
+    free(carrying.carriers);
+    return carriers;
 }

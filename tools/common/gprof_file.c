@@ -64,11 +64,11 @@ static uint64_t outside_address(const struct symbols *symbols)
 static void put_records(struct mcx_gmon_writer *writer, const struct mcx_profile *profile,
                         size_t module, const struct binary *binary)
 {
-    SCOPED struct mcx_host *hosts =
-        hosts_of(profile, module, binary->path ? binary_names(binary) : NULL);
+    SCOPED struct mcx_carrier *carriers =
+        carriers_of(profile, module, binary->path ? binary_names(binary) : NULL);
     SCOPED_TABLE(void *) blocks = {0};
     struct mcx_gprof_view view;
-    mcx_gprof_view_open(&view, profile, hosts, allocate, &blocks);
+    mcx_gprof_view_open(&view, profile, carriers, allocate, &blocks);
     mcx_gprof_view_write(&view, writer, module,
                          (struct mcx_extra_rows){address_of(&binary->symbols, MCX_OVERHEAD_SYMBOL),
                                                  outside_address(&binary->symbols)});

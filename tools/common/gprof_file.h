@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "gmon/hosts.h"
+#include "gmon/carriers.h"
 #include "gmon/profile.h"
 #include "gmon/sink.h"
 #include "tools/common/binary.h"
@@ -23,7 +23,7 @@ struct mcx_sink stream_sink(FILE *out, uint8_t *buffer, size_t size);
 
 // Returns the gprof row of each function and one more, all empty but the module's. `elf` is NULL if
 // the module's file is not to be had. The caller frees the result.
-struct mcx_host *hosts_of(const struct mcx_profile *profile, size_t module,
-                          const struct mcx_elf *elf);
+struct mcx_carrier *carriers_of(const struct mcx_profile *profile, size_t module,
+                                const struct mcx_elf *elf);
 
 #endif

@@ -13,7 +13,7 @@ tools_common_libtools_a_SOURCES = \
 	tools/common/file.c tools/common/file.h \
 	tools/common/filter.c tools/common/filter.h \
 	tools/common/gprof_file.c tools/common/gprof_file.h \
-	tools/common/hosting.c \
+	tools/common/carriers.c \
 	tools/common/input.c tools/common/input.h \
 	tools/common/json.c tools/common/json.h \
 	tools/common/life.c tools/common/life.h \
