@@ -1,6 +1,7 @@
 #include "libmcount/records/counter_table.h"
 
-enum { FIRST_SIZE = 256, GROWTH = 4, LARGEST_SPARSE = 4096, LEFT_BITS = 16 };
+// Each growth makes the arcs in use anew, so a table grows fourfold until its memory costs more.
+enum { FIRST_SIZE = 256, LARGEST_SPARSE = 4096, LARGE = 65536, LEFT_BITS = 16 };
 
 // Probes never wrap round. They may run on into this many more counters, whose last stays empty.
 enum { OVERFLOW = 62 };
@@ -41,7 +42,7 @@ static struct mcx_counter *claim(struct mcx_counter_table *table, struct mcx_key
 static bool grow(struct mcx_counter_table **place, struct mcx_arena *arena)
 {
     struct mcx_counter_table *old = *place;
-    const size_t size = old == MCX_NO_COUNTERS ? FIRST_SIZE : GROWTH * size_of(old);
+    const size_t size = old == MCX_NO_COUNTERS ? FIRST_SIZE : (size_of(old) < LARGE ? 4 : 2) * size_of(old);
     struct mcx_counter_table *table =
         mcx_arena_take_to_fill(arena, 1, sizeof *table + (size + OVERFLOW) * MCX_COUNTER_SIZE);
     if (!table)
