@@ -1,7 +1,7 @@
 #include "libmcount/records/counter_table.h"
 
 // Each growth makes the arcs in use anew, so a table grows fourfold until its memory costs more.
-enum { FIRST_SIZE = 256, LARGEST_SPARSE = 4096, LARGE = 65536, LEFT_BITS = 16 };
+enum { FIRST_SIZE = 256, LARGEST_SPARSE = 4096, LARGE = 16384, LEFT_BITS = 16 };
 
 // Probes never wrap round. They may run on into this many more counters, whose last stays empty.
 enum { OVERFLOW = 62 };
