@@ -118,10 +118,11 @@ static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_stats *sta
         mean_call(thread, stats) >= mcx_ticks_from_ns(MCX_LONG_CALL_NS))
         mcx_stats_recall(stats);
 
+    const uint64_t most = must_be_timed(function) ? MCX_HOT_CALLS : MCX_MOST_REVIEW_CALLS;
     stats->review_calls =
         mcx_is_timed(function)
             ? (uint32_t)mcx_min(mcx_max(2 * (uint64_t)stats->review_calls, MCX_FIRST_REVIEW_CALLS),
-                                MCX_MOST_REVIEW_CALLS)
+                                most)
             : 0;
     stats->calls_to_review = (int32_t)stats->review_calls;
     stats->reviewed_at = thread->clock.last;
