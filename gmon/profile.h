@@ -133,7 +133,7 @@ struct mcx_module_row {
 
 enum mcx_function_flags {
     MCX_FUNCTION_SPLIT = 1 << 0,      // some of its time comes from dividing a measured time
-    MCX_FUNCTION_COUNTED = 1 << 1,    // hot and tiny, so most calls were counted and not timed
+    MCX_FUNCTION_COUNTED = 1 << 1,    // some calls were counted and not timed
     MCX_FUNCTION_UNTIMED = 1 << 2,    // excluded, or unsafe to redirect: its caller has its time
     MCX_FUNCTION_INSTRUMENT = 1 << 3, // hooked by -finstrument-functions, not by -pg
     // Its hook was replaced by a no-op, so its calls, and those of the arcs and paths that lead to
@@ -144,6 +144,8 @@ enum mcx_function_flags {
     MCX_FUNCTION_IDLE = 1 << 6,    // with the last: between parallel regions
     MCX_FUNCTION_LIBRARY = 1 << 7, // its module's code, under no profiled function
     MCX_FUNCTION_MADE_UP = MCX_FUNCTION_WAITING | MCX_FUNCTION_LIBRARY,
+    MCX_FUNCTION_PLAIN = 1 << 8, // it has no hooks, and was sampled under no profiled function
+    MCX_FUNCTION_HOOKLESS = MCX_FUNCTION_MADE_UP | MCX_FUNCTION_PLAIN,
 };
 
 struct mcx_function_row {

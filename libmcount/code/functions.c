@@ -8,7 +8,7 @@
 #include "libmcount/code/modules.h"
 
 // The second word of a key, after an address.
-enum { SITE, PG_FUNCTION, INSTRUMENTED_FUNCTION, INSTRUMENTED_CODE };
+enum { SITE, PG_FUNCTION, INSTRUMENTED_FUNCTION, INSTRUMENTED_CODE, PLAIN_FUNCTION };
 
 static struct mcx_map map;
 static struct mcx_pool functions;
@@ -77,9 +77,8 @@ struct mcx_function *mcx_function_around(uintptr_t address)
 }
 
 static struct mcx_function *function_with(struct mcx_module *module, struct mcx_range code,
-                                          bool instrumented)
+                                          int kind)
 {
-    const int kind = instrumented ? INSTRUMENTED_FUNCTION : PG_FUNCTION;
     struct mcx_function *function = find(code.start, kind);
     if (function)
         return function;
@@ -90,8 +89,9 @@ static struct mcx_function *function_with(struct mcx_module *module, struct mcx_
     function->number = number;
     function->code = code;
     function->module = module;
-    function->instrumented = instrumented;
-    if (!instrumented && find(code.start, INSTRUMENTED_CODE))
+    function->instrumented = kind == INSTRUMENTED_FUNCTION;
+    function->plain = kind == PLAIN_FUNCTION;
+    if (kind == PG_FUNCTION && find(code.start, INSTRUMENTED_CODE))
         mcx_set_timing(&function->treatment, MCX_SUPERSEDED);
     else if (mcx_is_excluded(module, code.start))
         mcx_set_timing(&function->treatment, MCX_NEVER_TIMED);
@@ -108,7 +108,13 @@ struct mcx_function *mcx_function_for(uintptr_t address, bool instrumented)
     struct mcx_range code;
     find_code(module, address, &code);
     return function_with(module, instrumented ? (struct mcx_range){address, code.end} : code,
-                         instrumented);
+                         instrumented ? INSTRUMENTED_FUNCTION : PG_FUNCTION);
+}
+
+struct mcx_function *mcx_plain_function_for(struct mcx_module *module, uintptr_t address)
+{
+    struct mcx_range code;
+    return find_code(module, address, &code) ? function_with(module, code, PLAIN_FUNCTION) : NULL;
 }
 
 const struct mcx_function *mcx_supersede_pg(uintptr_t start)
@@ -221,7 +227,7 @@ static MCX_NOINLINE struct mcx_site *new_site(uintptr_t call, bool instrumented,
     struct mcx_range code;
     const bool described = find_code(module, call, &code);
     struct mcx_function *function =
-        instrumented ? mcx_function_for(address, true) : function_with(module, code, false);
+        instrumented ? mcx_function_for(address, true) : function_with(module, code, PG_FUNCTION);
     struct mcx_site *site = function ? MCX_NEW(&mcx_process_arena, mcx_site) : NULL;
     if (!site)
         return NULL;
@@ -261,5 +267,8 @@ const struct mcx_site *mcx_site_for(const struct mcx_registers *registers, int h
                                     uintptr_t address)
 {
     const struct mcx_site *site = find(registers->pc, SITE);
+    // Meeting a library that has been loaded again brings its sites back.
+    if (!site && mcx_module_at(registers->pc - 1))
+        site = find(registers->pc, SITE);
     return site ? site : add_site(registers, hook, address);
 }

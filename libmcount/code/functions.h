@@ -20,6 +20,7 @@ struct mcx_function {
     uint16_t hook_offset; // of the address that its -pg hook returns to, or 0
     struct mcx_treatment treatment;
     bool instrumented; // its hooks are those of -finstrument-functions
+    bool plain;        // it has none
     bool unwindable;   // samples can find it
     bool unpatchable;  // light mode has tried and failed
 };
@@ -72,6 +73,10 @@ const struct mcx_site *mcx_site_for(const struct mcx_registers *registers, int h
 // The function at `address`, made if need be. Under -pg, any address inside it will do. NULL as
 // above.
 struct mcx_function *mcx_function_for(uintptr_t address, bool instrumented);
+
+// A function that has no hooks, around `address`. No other look-up finds it, so unwinds still pass
+// over it. NULL if it has no unwind table.
+struct mcx_function *mcx_plain_function_for(struct mcx_module *module, uintptr_t address);
 
 // The profiled function whose machine code starts at `start`, or NULL.
 struct mcx_function *mcx_function_in(uintptr_t start);

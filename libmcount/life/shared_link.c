@@ -1,7 +1,9 @@
 // What only the shared library does, as it may be one of several in a program that is not profiled.
 #include "libmcount/code/dynamic.h"
 #include "libmcount/life/checkpoints.h"
+#include "libmcount/life/endings.h"
 #include "libmcount/life/standins.h"
+#include "libmcount/output/naming.h"
 #include "libmcount/track/local.h"
 
 // Each library calls this name, if there is one, just before its constructors. The anchor hides the
@@ -14,6 +16,15 @@ void library_is_starting(void)
         mcx_standins_bind(true);
 }
 
+// dlmopen gives a plugin a runtime and a libc of its own.
+static bool is_in_own_namespace(void)
+{
+    const struct link_map *map = _r_debug.r_map;
+    while (map && map->l_ld != _DYNAMIC)
+        map = map->l_next;
+    return !map;
+}
+
 // The runtime stands after libc only if a library has brought it in.
 __attribute__((constructor)) static void look_at_host(void)
 {
@@ -22,4 +33,13 @@ __attribute__((constructor)) static void look_at_host(void)
         map = map->l_next;
     if (!map || map->l_ld != _DYNAMIC)
         mcx_checkpoints_follow_calls();
+    if (is_in_own_namespace())
+        mcx_naming_set_apart();
+}
+
+// The other namespace's libc never runs its exit handlers.
+__attribute__((destructor)) static void leave_namespace(void)
+{
+    if (is_in_own_namespace())
+        mcx_before_exit();
 }

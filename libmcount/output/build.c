@@ -38,7 +38,7 @@ static void describe_run(struct mcx_profile *profile)
     struct mcx_run *run = &profile->run;
     bool pg = profile->function_count == 0 && MCX_ARCH_HAS_PG;
     for (size_t i = 0; i < profile->function_count; i++)
-        pg |= !(profile->functions[i].flags & (MCX_FUNCTION_INSTRUMENT | MCX_FUNCTION_MADE_UP));
+        pg |= !(profile->functions[i].flags & (MCX_FUNCTION_INSTRUMENT | MCX_FUNCTION_HOOKLESS));
 
     run->metric = mcx_options->metric;
     run->flags |= (mcx_options->exact || !MCX_ARCH_HAS_PG ? MCX_RUN_EXACT : 0U) |

@@ -42,6 +42,7 @@ static void gather(const struct mcx_tally *tally, struct sighting *sightings)
             (mcx_is_unhooked_for_good(function) ? MCX_FUNCTION_PATCHED | MCX_FUNCTION_COUNTED
                                                 : 0U) |
             (mcx_is_never_timed(function) ? MCX_FUNCTION_UNTIMED : 0U) |
+            (function->plain ? MCX_FUNCTION_PLAIN : 0U) |
             (function->instrumented ? MCX_FUNCTION_INSTRUMENT : 0U);
         if (current)
             sighting->longest = mcx_max(sighting->longest, mcx_load_64(&stats->longest));

@@ -8,7 +8,7 @@
 #include "libmcount/base/sys.h"
 
 static char first_directory[PATH_MAX];
-static bool to_device;
+static bool to_device, apart;
 
 // Returns whether the name has the process id in it.
 static bool expand(struct mcx_text *name, const char *pattern)
@@ -58,7 +58,7 @@ bool mcx_name_profile(struct mcx_text *name, enum mcx_directory directory, unsig
         mcx_text_add(name, ".rank");
         mcx_text_add_number(name, mcx_options->rank_plus_one - 1);
     }
-    const bool always = prefix || mcx_process_was_forked();
+    const bool always = prefix || apart || mcx_process_was_forked();
     if (always || choice)
         mcx_name_process(name, (uint64_t)mcx_process_id(), choice - !always);
     return always || choice;
@@ -85,6 +85,11 @@ const char *mcx_join(char buffer[PATH_MAX], const char *name, const char *suffix
     if (text.overflowed)
         buffer[0] = '\0';
     return buffer;
+}
+
+void mcx_naming_set_apart(void)
+{
+    apart = true;
 }
 
 bool mcx_output_is_device(void)

@@ -29,6 +29,9 @@ void mcx_name_library(struct mcx_text *name, const struct mcx_profile *profile, 
 // Puts the two together in `buffer`, and returns that. It is empty if they do not fit.
 const char *mcx_join(char buffer[PATH_MAX], const char *name, const char *suffix);
 
+// For a second runtime in one process, which leaves the plain name to the first.
+void mcx_naming_set_apart(void);
+
 // Whether the profile goes to something like /dev/null, which takes the executable's file alone.
 bool mcx_output_is_device(void);
 

@@ -1,5 +1,7 @@
 #include "libmcount/sampling/take.h"
 
+#include <sys/auxv.h>
+
 #include "libmcount/code/made_up.h"
 #include "libmcount/records/paths.h"
 #include "libmcount/records/samples.h"
@@ -8,14 +10,25 @@
 
 enum { LONGEST_BACKTRACE = 96 };
 
-// A thread that has met no profiled function may be in a program that gets no profile.
-static void name_by_module(struct mcx_records *records, struct mcx_finding *finding)
+// Time under no profiled function goes to the program's own function that was sampled, as it does
+// with glibc. Where there is none, it goes to the library.
+static void name_outsider(struct mcx_records *records, struct mcx_sighting *sighting)
 {
-    if (finding->path != records->root || !finding->leaf.module || !records->stats.pool.count)
+    struct mcx_finding *finding = &sighting->finding;
+    const struct mcx_place own = sighting->linked.place;
+    if (finding->path != records->root || !finding->leaf.module)
         return;
-    struct mcx_function *function = mcx_made_up_function(finding->leaf.module, MCX_IN_MODULE);
+    struct mcx_function *function =
+        own.module ? mcx_plain_function_for((struct mcx_module *)own.module, own.address) : NULL;
+    // The entry point is above all else, so to find only that says nothing.
+    if (function && mcx_range_holds(function->code, getauxval(AT_ENTRY), 1))
+        function = NULL;
+    if (function)
+        *finding = sighting->linked;
+    else if (records->stats.pool.count) // or else the program may be one that gets no profile
+        function = mcx_made_up_function(finding->leaf.module, MCX_IN_MODULE);
     struct mcx_path *path = function ? mcx_path_to(records, records->root, function) : NULL;
-    finding->path = path ? path : finding->path;
+    finding->path = path ? path : records->root;
 }
 
 void mcx_take_sample(struct mcx_thread *thread, const struct mcx_registers *registers,
@@ -41,7 +54,7 @@ void mcx_take_sample(struct mcx_thread *thread, const struct mcx_registers *regi
     } else {
         *finding = (struct mcx_finding){.path = NULL};
     }
-    name_by_module(&thread->records, finding);
+    name_outsider(&thread->records, &sighting);
     finding->timed_path = (stack->jumped ? frame : stack->top)->timed_path;
     mcx_sample_add(&thread->records, finding, weight,
                    !stack->jumped &&

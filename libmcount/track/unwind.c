@@ -60,8 +60,11 @@ static bool sample_is_in_hook(struct walk *walk, uintptr_t pc, bool innermost)
     return true;
 }
 
-static void note_place(struct mcx_finding *finding, struct mcx_place place, bool profiled)
+static void note_place(struct mcx_sighting *sighting, struct mcx_place place, bool profiled)
 {
+    struct mcx_finding *finding = &sighting->finding;
+    if (!sighting->linked.place.module && place.module && place.module->anchor.end)
+        sighting->linked = (struct mcx_finding){NULL, NULL, place, finding->leaf, finding->entry};
     if (finding->place.module)
         return;
     if (profiled) {
@@ -167,7 +170,7 @@ static MCX_NOINLINE bool step_in_module(struct walk *walk, enum mcx_unwind_start
     struct mcx_function *function = described ? mcx_function_in(fde.start) : NULL;
     const bool framed = IN_SECTION(mcountx_framed, pc);
     if (walk->sighting && !framed)
-        note_place(&walk->sighting->finding, (struct mcx_place){walk->module, pc}, function);
+        note_place(walk->sighting, (struct mcx_place){walk->module, pc}, function);
     if (!described)
         return interrupted && mcx_cfi_step_frameless(&walk->unwinder);
 

@@ -38,6 +38,7 @@ struct mcx_backtrace {
 struct mcx_sighting {
     enum { MCX_IN_PROGRAM, MCX_IN_COUNTING_HOOK, MCX_IN_TIMING_HOOK } where;
     struct mcx_finding finding; // its places
+    struct mcx_finding linked;  // the same, were all code that is linked with mcountx profiled
 };
 
 // `sighting` is for MCX_FROM_SAMPLE only.

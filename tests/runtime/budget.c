@@ -34,6 +34,11 @@ KEEP static void grow(void)
     EFFECT();
 }
 
+KEEP static void once(void)
+{
+    burn(2);
+}
+
 KEEP static void on_own_stack(size_t size)
 {
     const stack_t stack = {.ss_sp = malloc(size), .ss_size = size};
@@ -51,5 +56,6 @@ int main(int argc, char **argv)
         on_own_stack(strtoul(argv[2], NULL, 10));
     else
         grow();
+    once();
     EFFECT();
 }

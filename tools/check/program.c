@@ -73,13 +73,15 @@ static void found_no_hooks(struct findings *findings, const char *summary)
 static void check_hooks_that_ran(struct findings *findings, const struct subject *subject)
 {
     const struct mcx_profile *profile = subject->companion;
-    size_t here = 0;
-    EACH_IN (function, profile->functions, profile->function_count)
-        here +=
-            function->module == subject->input->module && !(function->flags & MCX_FUNCTION_MADE_UP);
+    size_t here = 0, anywhere = 0;
+    EACH_IN (function, profile->functions, profile->function_count) {
+        const bool hooked = !(function->flags & MCX_FUNCTION_HOOKLESS);
+        anywhere += hooked;
+        here += hooked && function->module == subject->input->module;
+    }
     if (here) {
         found_ok(findings, "%zu of the program's functions called a hook", here);
-    } else if (profile->function_count || profile->region_count) {
+    } else if (anywhere || profile->region_count) {
         found(findings, SEVERITY_WARNING, "elsewhere", "no function of this file called a hook");
         cause(findings, "Only shared libraries or named regions were profiled.");
         fix(findings,
