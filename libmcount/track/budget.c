@@ -79,7 +79,7 @@ static enum mcx_timing next_timing(struct mcx_thread *thread, const struct mcx_s
     const uint64_t mean = mean_call(thread, stats), long_call = mcx_ticks_from_ns(MCX_LONG_CALL_NS);
     if (timing == MCX_UNTRIED)
         return has_spent_under(thread, 4) || (mcx_options->light && calls >= MCX_HOT_CALLS) ||
-                       (!calls && !stats->newest_edge && take_trial(thread))
+                       (!stats->entered && take_trial(thread))
                    ? MCX_TIMED
                    : MCX_UNTRIED;
     if (timing == MCX_COUNTED)
@@ -133,9 +133,9 @@ enum mcx_choice mcx_budget_choose(struct mcx_thread *thread, struct mcx_stats *s
                                   uint64_t calls)
 {
     const struct mcx_function *function = stats->function;
-    stats->entered = true;
     if (stats->calls_to_review <= 0 || !mcx_is_timed(function))
         review(thread, stats, calls);
+    stats->entered = true;
     if (mcx_is_timed(function)) {
         stats->calls_to_review--;
         return MCX_TIME;

@@ -1,4 +1,5 @@
 // Does the steps that its arguments name, each of which makes a profile good or bad in one way.
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,11 +141,18 @@ static const struct {
     {"interrupt-parent", interrupt_parent},
 };
 
-// Before main, and so under no profiled function.
+UNHOOKED static void *work_unseen(void *unused)
+{
+    REPEAT(300000, sink++);
+    return unused;
+}
+
+// The thread meets no hook, so its time is under no function.
 UNHOOKED __attribute__((constructor)) static void start_slowly(void)
 {
-    if (getenv("SLOW_START"))
-        REPEAT(300000, sink++);
+    pthread_t thread;
+    if (getenv("SLOW_START") && pthread_create(&thread, NULL, work_unseen, NULL) == 0)
+        pthread_join(thread, NULL);
 }
 
 int main(int argc, char **argv)

@@ -56,6 +56,7 @@ int main(int argc, char **argv)
         on_own_stack(strtoul(argv[2], NULL, 10));
     else
         grow();
+    burn(2);
     once();
     EFFECT();
 }

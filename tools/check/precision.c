@@ -4,12 +4,10 @@
 #include "tools/check/checks.h"
 #include "tools/common/accuracy.h"
 
-// Of the run. A calibrated or estimated cost of the hooks is wrong by a part of itself, so less
-// is borne than of one that samples measured.
-static const double MOST_ESTIMATED_OVERHEAD = 0.5;
-static const double MOST_SAMPLED_OVERHEAD = 0.75;
+// Of the run. In the benchmark, the error passes its noise floor by 0.05 at about this overhead.
+static const double MOST_OVERHEAD = 0.25;
 
-// In the shortest runs, start-up alone would pass those limits.
+// In the shortest runs, start-up alone would pass that limit.
 static const double LEAST_SECONDS = 0.02;
 
 // Typical of glibc's mcount, which is invisible in its own profile.
@@ -65,8 +63,7 @@ void check_overhead(struct findings *findings, struct subject *subject)
     } else {
         return;
     }
-    bool sampled = subject->companion ? subject->companion->run.split_cost > 0 : subject->ours;
-    bool large = is_large(subject, part, sampled ? MOST_SAMPLED_OVERHEAD : MOST_ESTIMATED_OVERHEAD);
+    bool large = is_large(subject, part, MOST_OVERHEAD);
     found(findings, large ? SEVERITY_WARNING : SEVERITY_OK, large ? "large" : NULL,
           "the hooks took %s%.1f%% of the run%s", subject->ours ? "" : "an estimated ", 100 * part,
           large ? ", so times are rough" : "");
