@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([mcountx], [1.0.0])
+AC_INIT([mcountx], [1.1.0])
 AC_CONFIG_SRCDIR([gmon/profile.h])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_MACRO_DIR([m4])
