@@ -1,6 +1,8 @@
 """One measured run of a program, in a directory of its own."""
 
+import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Sequence
@@ -69,6 +71,16 @@ class Runner:
             self.report.note(f"{program.name} under {profiler.name} said: {stderr[:400]}")
         wall, cpu, resident_bytes = map(float, (directory / "usage").read_text().split())
         return Run(binary, directory, stdout, wall, cpu, resident_bytes)
+
+    def side_by_side(
+        self, workload: Program, pair: list[Profiler], rounds: int
+    ) -> dict[Profiler, Run]:
+        """Both at once on one CPU, so that they meet the same changes in the machine's speed."""
+        for profiler in pair:
+            self.binary(workload, profiler)
+        one_cpu = {max(os.sched_getaffinity(0))}
+        with ThreadPoolExecutor(len(pair), "", os.sched_setaffinity, (0, one_cpu)) as pool:
+            return dict(zip(pair, pool.map(lambda each: self.run(workload, each, [rounds]), pair)))
 
     def rounds_within(
         self, workload: Program, profiler: Profiler, seconds: float, most: int = 1 << 20

@@ -1,8 +1,6 @@
 """Whether any workload is slower than under the baseline build."""
 
-import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from statistics import quantiles
 
 from builds import ready_workloads
@@ -10,29 +8,18 @@ from commands import Failure, progress
 from markdown import Report
 from profilers import Profiler
 from programs import Program
-from runs import Run, Runner, in_turn
+from runs import Runner, in_turn
 from settings import Settings
 
 # Many short turns: each of --repeats is this many, and they share --seconds.
 TURNS = 5
 
 
-def side_by_side(
-    runner: Runner, workload: Program, pair: list[Profiler], rounds: int
-) -> dict[Profiler, Run]:
-    """Both at once on one CPU, so that they meet the same changes in the machine's speed."""
-    for profiler in pair:
-        runner.binary(workload, profiler)
-    one_cpu = {max(os.sched_getaffinity(0))}
-    with ThreadPoolExecutor(len(pair), "", os.sched_setaffinity, (0, one_cpu)) as pool:
-        return dict(zip(pair, pool.map(lambda each: runner.run(workload, each, [rounds]), pair)))
-
-
 def cpu_ratios(runner: Runner, workload: Program, profiler: Profiler) -> list[float]:
     rounds = runner.rounds_within(workload, profiler.twin, runner.settings.seconds / TURNS)
     ratios = []
     for turn in range(TURNS * runner.settings.repeats):
-        runs = side_by_side(runner, workload, in_turn([profiler, profiler.twin], turn), rounds)
+        runs = runner.side_by_side(workload, in_turn([profiler, profiler.twin], turn), rounds)
         ours, theirs = runs[profiler], runs[profiler.twin]
         if ours.stdout != theirs.stdout:
             raise Failure(f"printed {ours.stdout!r}, not {theirs.stdout!r}")

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass, field
+from statistics import median
 from typing import Optional
 
 from accuracy import OVERHEAD, Comparison, compare
@@ -27,7 +28,6 @@ class Quality:
 
 @dataclass(frozen=True)
 class Result:
-    # Of the quickest turn over the quickest unprofiled one: other work only ever adds time.
     slowdown: float
     # None where only the cost is measured.
     quality: Optional[Quality]
@@ -49,6 +49,7 @@ class Series:
     rounds: int
     expected_output: str
     runs: list[Run] = field(default_factory=list)
+    slowdowns: list[float] = field(default_factory=list)
     traced: Profile = field(default_factory=Profile)
 
 
@@ -58,7 +59,7 @@ class Trial:
         self.workload = workload
         self.profilers = [each for each in runner.settings.profilers if each.suits(workload.source)]
         self.rounds = runner.rounds_within(workload, UNPROFILED, runner.settings.seconds)
-        self.unprofiled: list[Run] = []
+        self.plain = runner.run(workload, UNPROFILED, [self.rounds])
         self.sampled: tuple[list[Run], list[Run]] = ([], [])
         self.series: dict[Profiler, Series] = {}
 
@@ -66,12 +67,21 @@ class Trial:
         seconds = self.runner.settings.seconds * profiler.allowance
         rounds = self.runner.rounds_within(self.workload, profiler, seconds, self.rounds)
         if rounds == self.rounds:
-            return Series(rounds, self.unprofiled[0].stdout)
+            return Series(rounds, self.plain.stdout)
         return Series(rounds, self.runner.run(self.workload, UNPROFILED, [rounds]).stdout)
 
     def run_profiled(self, profiler: Profiler) -> None:
         # A series that fails is dropped.
         series = self.series.pop(profiler, None) or self.start_series(profiler)
+        pair = in_turn([profiler, UNPROFILED], len(series.slowdowns))
+        runs = self.runner.side_by_side(self.workload, pair, max(1, series.rounds // 2))
+        series.slowdowns.append(runs[profiler].cpu / runs[UNPROFILED].cpu)
+        shutil.rmtree(runs[profiler].directory)
+        if not profiler.cost_only:
+            self.keep_profile(profiler, series)
+        self.series[profiler] = series
+
+    def keep_profile(self, profiler: Profiler, series: Series) -> None:
         run = self.runner.run(self.workload, profiler, [series.rounds])
         if run.stdout != series.expected_output:
             raise Failure(f"printed {run.stdout!r}, not {series.expected_output!r}")
@@ -79,7 +89,6 @@ class Trial:
             add_uftrace(series.traced, run.directory)
             shutil.rmtree(run.directory)
         series.runs.append(run)
-        self.series[profiler] = series
 
     def run_reference(self, runs: list[Run]) -> None:
         preload = f"LD_PRELOAD={self.runner.binary(helper('sampler'), UNPROFILED)}"
@@ -90,7 +99,6 @@ class Trial:
         for repeat in range(settings.repeats):
             progress(f"{self.workload.name}: {repeat + 1} of {settings.repeats}")
             self.run_reference(self.sampled[0])
-            self.unprofiled.append(self.runner.run(self.workload, UNPROFILED, [self.rounds]))
             for profiler in in_turn(self.profilers, repeat):
                 if repeat == 0 or profiler in self.series:
                     # That another profiler breaks a program is a result, and no fault here.
@@ -103,26 +111,22 @@ class Trial:
         return [read_samples(run.directory / "samples" for run in runs) for runs in self.sampled]
 
     def result(self, profiler: Profiler) -> Result:
-        series = self.series[profiler]
-        # What each run's rounds took unprofiled, in the same turn.
-        baselines = [run.cpu * series.rounds / self.rounds for run in self.unprofiled]
-        return Result(
-            min(run.cpu for run in series.runs) / min(baselines),
-            None if profiler.cost_only else self.quality(profiler, sum(baselines)),
-        )
+        slowdown = median(self.series[profiler].slowdowns)
+        return Result(slowdown, None if profiler.cost_only else self.quality(profiler, slowdown))
 
-    def quality(self, profiler: Profiler, unprofiled_cpu: float) -> Quality:
+    def quality(self, profiler: Profiler, slowdown: float) -> Quality:
         series = self.series[profiler]
         binary = series.runs[0].binary
         if profiler == UFTRACE:
             profile = series.traced
         else:
             profile = read_gprof(binary, [run.directory / "gmon.out" for run in series.runs])
-        flags, plain = hook_flags(self.workload, profiler.hook), self.unprofiled[0].binary
+        flags, plain = hook_flags(self.workload, profiler.hook), self.plain.binary
         total = sum(profile.seconds.values())
+        cpu = sum(run.cpu for run in series.runs)
         return Quality(
-            total_over_cpu=total / sum(run.cpu for run in series.runs),
-            functions_over_unprofiled=(total - profile.seconds.get(OVERHEAD, 0)) / unprofiled_cpu,
+            total_over_cpu=total / cpu,
+            functions_over_unprofiled=(total - profile.seconds.get(OVERHEAD, 0)) / cpu * slowdown,
             overhead_share=profile.seconds.get(OVERHEAD, 0) / total if total else 0,
             comparison=compare(profile, binary, flags, self.references(), plain),
         )
