@@ -31,7 +31,8 @@ uint64_t mcx_cursor_uint(struct mcx_cursor *cursor, unsigned size)
     const uint8_t *bytes = mcx_cursor_take(cursor, size);
     uint64_t value = 0;
     // Each sample's walk reads thousands of these, so the usual case takes one load.
-    if (bytes && whole_word && !cursor->big_endian && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+    if (bytes && size && whole_word && !cursor->big_endian &&
+        __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
         __builtin_memcpy(&value, bytes, sizeof value);
         return value & UINT64_MAX >> (64 - 8 * size);
     }

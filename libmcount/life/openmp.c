@@ -166,7 +166,7 @@ MCX_DEFINE_STANDIN(MCX_FRAMED void, __kmpc_fork_call, (void *place, int count, w
         arguments[i] = va_arg(list, void *);
     va_end(list);
     // libomp may come here from __kmpc_fork_call_if, whose stand-in has made the parcel.
-    if (code == (word)run_kmp_member) {
+    if (code == (word)run_kmp_member && count == 1) {
         TARGET(__kmpc_fork_call, void *, int, word, ...)(place, 1, code, arguments[0]);
         return;
     }

@@ -55,7 +55,7 @@ static void publish(struct mcx_records *records, struct mcx_table **table, struc
     edge->sibling = path->stats->newest_edge;
     MCX_STORE(path->stats->newest_edge, edge);
     records->latest = path;
-    if (edge->base && mcx_table_reserve(table, &records->arena, MCX_SPARSE))
+    if (table && edge->base && mcx_table_reserve(table, &records->arena, MCX_SPARSE))
         mcx_table_add(*table, &edge->key);
 }
 

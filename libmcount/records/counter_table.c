@@ -42,7 +42,8 @@ static struct mcx_counter *claim(struct mcx_counter_table *table, struct mcx_key
 static bool grow(struct mcx_counter_table **place, struct mcx_arena *arena)
 {
     struct mcx_counter_table *old = *place;
-    const size_t size = old == MCX_NO_COUNTERS ? FIRST_SIZE : (size_of(old) < LARGE ? 4 : 2) * size_of(old);
+    const size_t size =
+        old == MCX_NO_COUNTERS ? FIRST_SIZE : (size_of(old) < LARGE ? 4 : 2) * size_of(old);
     struct mcx_counter_table *table =
         mcx_arena_take_to_fill(arena, 1, sizeof *table + (size + OVERFLOW) * MCX_COUNTER_SIZE);
     if (!table)

@@ -24,8 +24,7 @@ void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks)
     const uint64_t now = mcx_clock_own_time(thread);
     const int64_t whole = (int64_t)allowance();
     const uint64_t income = mcx_excess(now, budget->paid_until) / MCX_TIME_PER_INCOME;
-    const int64_t spent = budget->spent - (int64_t)income +
-                          (ticks < mcx_ticks_from_ns(MCX_STALLED_NS) ? (int64_t)ticks : 0);
+    const int64_t spent = budget->spent - (int64_t)income + (int64_t)ticks;
     budget->paid_until = now;
     budget->spent = spent < -whole ? -whole : spent > whole * 3 / 2 ? whole * 3 / 2 : spent;
 }
@@ -92,7 +91,9 @@ static enum mcx_timing next_timing(struct mcx_thread *thread, const struct mcx_s
 static void note_mean_cost(const struct mcx_records *records, const struct mcx_stats *stats)
 {
     const uint64_t mean = mcx_scale(mcx_stats_ticks(records, stats), MCX_COST_UNIT, stats->timed);
-    stats->function->mean_cost = (uint32_t)mcx_min(mean, UINT32_MAX);
+    // One interrupt or page fault can spoil the mean of a few calls, and only ever upwards.
+    const uint32_t earlier = stats->function->mean_cost;
+    stats->function->mean_cost = (uint32_t)mcx_min(mean, earlier ? earlier : UINT32_MAX);
 }
 
 static bool must_be_timed(const struct mcx_function *function)
@@ -106,12 +107,13 @@ static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_stats *sta
     const uint64_t cost = mcx_costs(function->instrumented)->timed;
     const uint64_t timed = mcx_max(stats->review_calls, stats->ended);
     mcx_budget_spend(thread, mcx_min(timed, MCX_MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
+    const bool doubled = (stats->timed ^ (stats->timed + stats->ended)) > stats->timed;
     stats->timed += stats->ended;
 
     const enum mcx_timing after =
         must_be_timed(function) ? MCX_TIMED : next_timing(thread, stats, calls);
     mcx_set_timing(&function->treatment, after);
-    if (after == MCX_COUNTED && !function->mean_cost)
+    if (after == MCX_COUNTED && (!function->mean_cost || doubled))
         note_mean_cost(&thread->records, stats);
     // Its other callers follow once its calls have proved long.
     if (mcx_is_timed(function) && stats->review_calls &&

@@ -24,7 +24,7 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct
 // Whether there is enough to spare for work that only adds detail.
 bool mcx_budget_is_ample(const struct mcx_thread *thread);
 
-// A hook's slow path has taken this long.
+// Pays for a slow path, or for timed calls.
 void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks);
 
 // A sample has found a counted call running, and its place has had only `calls` in `ticks`. Returns

@@ -16,7 +16,7 @@ extern __thread struct mcx_local mcx_local __attribute__((tls_model("initial-exe
 // not exist yet, or be a parent process's. A locator has a page to itself, which the kernel clears
 // in a forked child, however that was made. The runtime has one, and so has each anchor that
 // counts.
-struct mcx_locator {
+struct mcx_locator { // NOLINT(clang-analyzer-optin.performance.Padding): two pages, by design
     uintptr_t local;
     uintptr_t largest_frame; // MCX_LARGEST_FRAME, so that one comparison can check a frame and this
     // The same as `local`, for a hook that has checked that. A fork in between leaves this alone.

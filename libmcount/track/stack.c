@@ -1,4 +1,5 @@
 #include "libmcount/track/stack.h"
+#include "libmcount/base/tuning.h"
 
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
@@ -119,7 +120,8 @@ void mcx_stack_finish_hook(struct mcx_thread *thread)
 {
     const uint64_t before = thread->clock.overhead;
     mcx_stack_finish(thread);
-    mcx_budget_spend(thread, thread->clock.overhead - before);
+    const uint64_t ticks = thread->clock.overhead - before;
+    mcx_budget_spend(thread, ticks < mcx_ticks_from_ns(MCX_STALLED_NS) ? ticks : 0);
 }
 
 void mcx_stack_resume(struct mcx_thread *thread)

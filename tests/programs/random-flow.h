@@ -187,9 +187,13 @@ extern "C" KEEP void fiber_main()
 HELPER void state_everything()
 {
     char arc[64];
+    const char *mode = getenv("MCOUNTX_MODE");
+    const bool all_timed = INLINING || (mode && strcmp(mode, "exact") == 0);
     for (int callee = 0; callee < FUNCTIONS; callee++) {
+        // Once a library's callback is only counted, its callers' shares are estimates.
+        const bool exact = all_timed || (callee != ID_compare && callee != ID_on_signal);
         // A fiber's first function has no caller of its own.
-        for (int caller = 0; caller < FUNCTIONS && callee != ID_fiber_main; caller++) {
+        for (int caller = 0; caller < FUNCTIONS && callee != ID_fiber_main && exact; caller++) {
             snprintf(arc, sizeof arc, "%s>%s", names[caller], names[callee]);
             if (arcs[caller][callee])
                 state_calls(arc, arcs[caller][callee]);

@@ -29,7 +29,7 @@ KEEP void in_library(void)
 
 KEEP void in_kernel(void)
 {
-    static char buffer[1 << 18];
+    static char buffer[1 << 22];
     const int64_t start = thread_ns();
     const int file = open("/dev/zero", O_RDONLY);
     FOR_MS (30)

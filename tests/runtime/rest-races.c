@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
+#include <sys/syscall.h>
 
 enum { POLL, SLEEP, SELECT, EPOLL, READ, CONDITION, KINDS };
 enum { SIGNALLED = 10 * KINDS, CANCELLED = KINDS, LIMIT_SECONDS = 3, PATIENCE_US = 250000 };
@@ -68,7 +69,7 @@ KEEP void *be_signalled(void *argument)
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGUSR1};
     timer_t timer;
     sigset_t mask;
-    event._sigev_un._tid = gettid();
+    event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
     CHECK(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
     CHECK(timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, us * 1000}}, NULL) == 0);
     const bool right = block(number % KINDS);
