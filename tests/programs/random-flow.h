@@ -188,7 +188,7 @@ HELPER void state_everything()
 {
     char arc[64];
     const char *mode = getenv("MCOUNTX_MODE");
-    const bool all_timed = INLINING || (mode && strcmp(mode, "exact") == 0);
+    const bool all_timed = (mode && strcmp(mode, "exact") == 0) || INLINING;
     for (int callee = 0; callee < FUNCTIONS; callee++) {
         // Once a library's callback is only counted, its callers' shares are estimates.
         const bool exact = all_timed || (callee != ID_compare && callee != ID_on_signal);
