@@ -40,9 +40,9 @@ bool mcx_module_watch(struct mcx_module *module, struct mcx_key *key, uintptr_t 
 
 static void set_unloaded(struct mcx_module *module, bool unloaded)
 {
-    MCX_STORE(module->unloaded, unloaded);
     MCX_EACH (mcx_watch, watch, MCX_LOAD(module->watches))
         MCX_STORE(watch->key->first, unloaded ? (uintptr_t)MCX_RETIRED : watch->address);
+    MCX_STORE(module->unloaded, unloaded);
 }
 
 // Even those that seem retired already, since another thread may be only part of the way through.
@@ -57,8 +57,9 @@ static void retire_overlapping(const struct mcx_module *arrival)
 // libc unloads libraries without a word, so each use of one starts by checking that it is there.
 static bool is_loaded(struct mcx_module *module)
 {
-    bool loaded = mcx_contents_are_loaded(&module->contents);
-    if (loaded == MCX_LOAD(module->unloaded)) {
+    bool loaded;
+    // A thread may have been held up since it looked, so it looks again after each change.
+    while ((loaded = mcx_contents_are_loaded(&module->contents)) == MCX_LOAD(module->unloaded)) {
         if (loaded)
             retire_overlapping(module);
         set_unloaded(module, !loaded);

@@ -73,7 +73,9 @@ UNHOOKED static void suspend(void)
     sigfillset(&blocked);
     CHECK(sigprocmask(SIG_BLOCK, &blocked, NULL) == 0 && kill(getpid(), SIGTERM) == 0);
     puts("pending");
-    sigsuspend(&none);
+    // A sample that falls in the call can end it first, and leave the signal pending.
+    for (int tries = 0; tries < 3; tries++)
+        sigsuspend(&none);
 }
 
 UNHOOKED static void write_to_nobody(void)
