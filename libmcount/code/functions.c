@@ -219,11 +219,9 @@ bool mcx_site_may_redirect(const struct mcx_site *site, const struct mcx_registe
     return redirecting && !mcx_is_never_timed(site->function);
 }
 
-static MCX_NOINLINE struct mcx_site *new_site(uintptr_t call, bool instrumented, uintptr_t address)
+static MCX_NOINLINE struct mcx_site *new_site(struct mcx_module *module, uintptr_t call,
+                                              bool instrumented, uintptr_t address)
 {
-    struct mcx_module *module = mcx_module_at(call);
-    if (!module)
-        return NULL;
     struct mcx_range code;
     const bool described = find_code(module, call, &code);
     struct mcx_function *function =
@@ -242,7 +240,12 @@ static MCX_NOINLINE const struct mcx_site *add_site(const struct mcx_registers *
                                                     uintptr_t address)
 {
     const uintptr_t call = registers->pc - 1;
-    struct mcx_site *site = new_site(call, hook == MCX_HOOK_INSTRUMENT, address);
+    // Meeting a library that has been loaded again brings its sites back.
+    struct mcx_module *module = mcx_module_at(call);
+    struct mcx_site *site = module ? find(registers->pc, SITE) : NULL;
+    if (site || !module)
+        return site;
+    site = new_site(module, call, hook == MCX_HOOK_INSTRUMENT, address);
     if (!site)
         return NULL;
     struct mcx_function *function = site->function;
@@ -267,8 +270,5 @@ const struct mcx_site *mcx_site_for(const struct mcx_registers *registers, int h
                                     uintptr_t address)
 {
     const struct mcx_site *site = find(registers->pc, SITE);
-    // Meeting a library that has been loaded again brings its sites back.
-    if (!site && mcx_module_at(registers->pc - 1))
-        site = find(registers->pc, SITE);
     return site ? site : add_site(registers, hook, address);
 }

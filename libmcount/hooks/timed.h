@@ -8,12 +8,6 @@
 #include "libmcount/track/local.h"
 #include "libmcount/track/stack.h"
 
-// NULL before start-up, in a new thread and in a new child.
-MCX_INLINE struct mcx_thread *mcx_thread_quickly(void)
-{
-    return MCX_UNLIKELY(!mcx_locator.local) ? NULL : mcx_local.thread;
-}
-
 // Returns the call's frame, which is yet to be made the top, or NULL.
 MCX_INLINE struct mcx_frame *mcx_begin_timed_call(struct mcx_thread *thread, struct mcx_edge *edge,
                                                   uintptr_t slot)

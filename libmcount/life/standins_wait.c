@@ -51,7 +51,7 @@ static MCX_NOINLINE void note_long_call(struct mcx_thread *thread, const char *n
 static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f,
                               enum mcx_standin entry)
 {
-    struct mcx_thread *thread = mcx_locator.local ? mcx_local.thread : NULL;
+    struct mcx_thread *thread = mcx_thread_quickly();
     if (!thread)
         return ((function *)mcx_targets[entry])(a, b, c, d, e, f);
     const uint64_t start = mcx_timer_read();
@@ -80,7 +80,7 @@ static MCX_NOINLINE long wrap(long a, long b, long c, long d, long e, long f,
 
 static bool is_own_recursive(const pthread_mutex_t *mutex)
 {
-    const struct mcx_thread *thread = mcx_locator.local ? mcx_local.thread : NULL;
+    const struct mcx_thread *thread = mcx_thread_quickly();
     return thread && (mutex->__data.__kind & 3) == PTHREAD_MUTEX_RECURSIVE &&
            __atomic_load_n(&mutex->__data.__owner, __ATOMIC_RELAXED) == thread->identity.tid;
 }

@@ -1,5 +1,7 @@
 #include "libmcount/output/arcs.h"
 
+#include "libmcount/records/calls.h"
+
 // Many edges, of many threads, may have one arc. A hash table of the rows finds it.
 struct job {
     struct mcx_draft *draft;
@@ -11,8 +13,7 @@ struct job {
 
 static uint64_t address_of(const struct mcx_path *caller, uintptr_t from)
 {
-    const struct mcx_function *function = caller->stats->function;
-    return mcx_range_holds(function->code, from - 1, 1) ? from - 1 - function->module->bias : 0;
+    return mcx_made_call(caller, from) ? from - 1 - caller->stats->function->module->bias : 0;
 }
 
 static size_t hash_of(struct mcx_arc_row arc)

@@ -154,13 +154,13 @@ bool mcx_draft_build(struct mcx_draft *draft, bool ended)
         return false;
     describe_run(&draft->profile);
     run->title = add_title(draft);
+    const uint64_t own_end = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
     // A checkpoint's work may be shared among threads, and shows in the next write.
     if (!mcx_recording->paused && !(run->flags & MCX_RUN_CHECKPOINT)) {
-        const uint64_t own_end = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
         run->cpu_ns += own_end - own_viewed;
         run->overhead += run->metric == MCX_METRIC_CPU ? own_end - own_start : 0;
     }
     add_up(run);
-    add_losses(draft, mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID) - own_start);
+    add_losses(draft, own_end - own_start);
     return true;
 }

@@ -25,10 +25,16 @@ static inline uintptr_t mcx_arc_from(const struct mcx_arc *arc)
     return arc->counter->key.second;
 }
 
-// For a -pg edge: whether its caller's code is not where the call returns to.
+// Whether a call that returns to `from` was made by the code of the path's own function.
+static inline bool mcx_made_call(const struct mcx_path *path, uintptr_t from)
+{
+    return mcx_range_holds(path->stats->function->code, from - 1, 1);
+}
+
+// For a -pg edge.
 static inline bool mcx_is_jump(const struct mcx_edge *edge)
 {
-    return !mcx_range_holds(edge->caller->stats->function->code, mcx_arc_from(edge->arc) - 1, 1);
+    return !mcx_made_call(edge->caller, mcx_arc_from(edge->arc));
 }
 
 // The edge that the fast path would take from this top frame's path, or NULL.

@@ -47,6 +47,12 @@ struct mcx_thread *mcx_thread_self(void);
 // The same, but makes none.
 struct mcx_thread *mcx_thread_peek(void);
 
+// The same, for fast paths. NULL before start-up, in a new thread and in a new child.
+MCX_INLINE struct mcx_thread *mcx_thread_quickly(void)
+{
+    return MCX_UNLIKELY(!mcx_locator.local) ? NULL : mcx_local.thread;
+}
+
 // Gives the calling thread this state, or none, in place of `old`. False if it had another.
 bool mcx_local_replace(struct mcx_thread *old, struct mcx_thread *thread);
 

@@ -6,7 +6,7 @@
 
 static bool made_call(const struct mcx_path *path, const struct mcx_arrival *arrival)
 {
-    return mcx_range_holds(path->stats->function->code, mcx_arc_from(arrival->arc) - 1, 1);
+    return mcx_made_call(path, mcx_arc_from(arrival->arc));
 }
 
 // Where the caller's instruction went, if it was a direct call to another function; else 0.
