@@ -53,6 +53,8 @@ enum {
 enum {
     // The kernel's clock interrupt sets the rate, and none is faster than this.
     MCX_SAMPLE_PERIOD_NS = MCX_MS,
+    // Where unwinding is slow, samples come less often, and take about a tenth of the time.
+    MCX_TIME_PER_SAMPLE = 10,
     // CPU time this long without a sample is a loss: five interrupts at 100 Hz.
     MCX_LONGEST_SILENCE_NS = 50 * MCX_MS,
     // Samples stop for at most this long when glibc takes their signal.

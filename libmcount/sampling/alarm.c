@@ -14,9 +14,7 @@ static mcx_alarm_handler *handle;
 
 static bool schedule(uint64_t ns)
 {
-    enum { SECOND = 1000000000 };
-    const struct mcx_timespec times[2] = {{0, 0}, {(long)(ns / SECOND), (long)(ns % SECOND)}};
-    return MCX_SYS(timer_settime, own.timer - 1, 0, times, NULL) == 0;
+    return mcx_signal_source_set(own.timer - 1, ns, 0);
 }
 
 static void ring(void *context)

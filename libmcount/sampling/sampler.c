@@ -54,10 +54,7 @@ static uint64_t spent_since_last(struct mcx_thread *thread)
 
 static bool start_timer(struct mcx_sampler *sampler)
 {
-    // Due at once, so that a thread that ends before a clock interrupt has its fair chance of a
-    // sample.
-    sampler->timer = mcx_cpu_timer_start(sampler->user_code_only ? MCX_USER_CODE : MCX_ALL_CODE, 1,
-                                         MCX_SAMPLE_PERIOD_NS);
+    sampler->timer = mcx_cpu_timer_start(sampler->user_code_only ? MCX_USER_CODE : MCX_ALL_CODE);
     return sampler->timer >= 0;
 }
 
@@ -69,6 +66,17 @@ static void keep_out_of_kernel(struct mcx_sampler *sampler)
     mcx_signal_source_delete(old);
     start_timer(sampler);
     mcx_lose(MCX_LOSS_USER_SAMPLES);
+}
+
+// An unwind can outlast the period, and the program would then never run again.
+static void make_way(struct mcx_sampler *sampler)
+{
+    const uint64_t took_ns = mcx_excess(mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID), sampler->spent);
+    const uint64_t wait_ns = MCX_TIME_PER_SAMPLE * took_ns;
+    // That silence is the runtime's own choice, and no loss.
+    if (wait_ns > MCX_SAMPLE_PERIOD_NS &&
+        mcx_signal_source_set(sampler->timer, wait_ns, MCX_SAMPLE_PERIOD_NS))
+        sampler->user_ns += took_ns + wait_ns;
 }
 
 static void take_sample(void *context)
@@ -84,8 +92,11 @@ static void take_sample(void *context)
     mcx_altstack_keep(thread, context);
     note_silence(thread);
     mcx_take_sample(thread, &registers, spent_since_last(thread));
-    if (!mcx_counting_events() && mcx_uring_was_interrupted(context) && !sampler->user_code_only)
-        keep_out_of_kernel(sampler);
+    if (!mcx_counting_events()) {
+        if (mcx_uring_was_interrupted(context) && !sampler->user_code_only)
+            keep_out_of_kernel(sampler);
+        make_way(sampler);
+    }
     mcx_stack_resume(thread);
 }
 

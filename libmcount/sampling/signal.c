@@ -77,24 +77,29 @@ bool mcx_signal_is_safe(void)
     return safe;
 }
 
-static int start_timer(int signal, enum mcx_code code, long first_ns, long period_ns)
+bool mcx_signal_source_set(int timer, uint64_t first_ns, long period_ns)
 {
     enum { SECOND = 1000000000 };
+    const struct mcx_timespec schedule[2] = {
+        {0, period_ns}, {(long)(first_ns / SECOND), (long)(first_ns % SECOND)}};
+    return MCX_SYS(timer_settime, timer, 0, schedule, NULL) == 0;
+}
+
+static int start_timer(int signal, enum mcx_code code, uint64_t first_ns, long period_ns)
+{
     const struct notification notification = {0, signal, SIGEV_THREAD_ID, mcx_tid(), {0}};
-    const struct mcx_timespec schedule[2] = {{period_ns / SECOND, period_ns % SECOND},
-                                             {first_ns / SECOND, first_ns % SECOND}};
     int timer = -1;
     if (MCX_SYS(timer_create, mcx_thread_clock(0, code), &notification, &timer) != 0)
         return -1;
-    if (MCX_SYS(timer_settime, timer, 0, schedule, NULL) == 0)
+    if (mcx_signal_source_set(timer, first_ns, period_ns))
         return timer;
     mcx_signal_source_delete(timer);
     return -1;
 }
 
-int mcx_cpu_timer_start(enum mcx_code code, long first_ns, long period_ns)
+int mcx_cpu_timer_start(enum mcx_code code)
 {
-    return start_timer(MCX_SAMPLE_SIGNAL, code, first_ns, period_ns);
+    return start_timer(MCX_SAMPLE_SIGNAL, code, 1, MCX_SAMPLE_PERIOD_NS);
 }
 
 int mcx_signal_alarm_create(mcx_signal_receiver *receiver)

@@ -35,9 +35,12 @@ void mcx_signal_leave_thread(void);
 bool mcx_signal_is_ours(void);
 void mcx_signal_forked(void);
 
-// Has the calling thread sent the signal after `first_ns` of its CPU time, and then every
-// `period_ns`. Returns the CPU timer, or -1.
-int mcx_cpu_timer_start(enum mcx_code code, long first_ns, long period_ns);
+// Has the calling thread sent the signal for each period of its CPU time. The first is due at once,
+// so a thread that ends before a clock interrupt has its fair chance. Returns the CPU timer, or -1.
+int mcx_cpu_timer_start(enum mcx_code code);
+
+// For a CPU timer or an alarm. A `first_ns` of 0 stops it, and the period is under a second.
+bool mcx_signal_source_set(int timer, uint64_t first_ns, long period_ns);
 void mcx_signal_source_delete(int timer);
 
 // An alarm on the monotonic clock that is not set yet, and whose signal goes to `receiver`. Or -1.
