@@ -57,7 +57,8 @@ void check_ending(struct findings *findings, struct subject *subject)
 
 void check_checkpoints(struct findings *findings, struct subject *subject)
 {
-    if (!subject->companion || subject->companion->run.checkpoints == 0)
+    // A first checkpoint cannot know its own cost.
+    if (!subject->companion || subject->companion->run.checkpoint_ns == 0)
         return;
     const struct mcx_run *run = &subject->companion->run;
     // After a reset, the CPU time covers less than the checkpoints do.

@@ -107,7 +107,7 @@ static void write_report(const struct options *options, struct analysis *it,
                                 .diff = diff,
                                 .mark_estimates = options->mark_estimates};
     const struct life_sums *life = &it->model.life;
-    if (life->checkpoints)
+    if (life->checkpoint_ns)
         document.footnote = as_sentence(
             describe_checkpoints(life->checkpoints, life->checkpoint_ns, life->longest_pause_ns));
     advice_make(&document.advice, &it->report);
