@@ -123,7 +123,8 @@ void mcx_module_note_hook(struct mcx_module *module)
     if (module->hooked)
         return;
     module->hooked = true;
-    if (module != &executable)
+    // The runtime's own hooks are those of its calibration.
+    if (module != &executable && !mcx_module_holds(module, (uintptr_t)find_known))
         mcx_symbol_table_keep(module, mcx_libraries());
 }
 

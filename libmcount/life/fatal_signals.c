@@ -3,6 +3,7 @@
 #include <ucontext.h>
 
 #include "libmcount/base/options.h"
+#include "libmcount/base/process.h"
 #include "libmcount/base/sys.h"
 #include "libmcount/life/endings.h"
 #include "libmcount/life/standins.h"
@@ -47,7 +48,8 @@ static struct sigaction action_of(int number)
 static void catch_if_default(int number)
 {
     // The first process of a container ignores the signals for which it has no handler.
-    if (!is_among(caught, number) || mcx_pid() == 1 || action_of(number).sa_handler != SIG_DFL)
+    if (!is_among(caught, number) || mcx_process_id() == 1 ||
+        action_of(number).sa_handler != SIG_DFL)
         return;
     struct sigaction old,
         ours = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
