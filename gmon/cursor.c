@@ -1,18 +1,5 @@
 #include "gmon/cursor.h"
 
-const uint8_t *mcx_cursor_take(struct mcx_cursor *cursor, uint64_t size)
-{
-    if (cursor->failed || size > mcx_cursor_left(cursor)) {
-        cursor->failed = true;
-        cursor->at = cursor->end;
-        return NULL;
-    }
-    const uint8_t *first = cursor->at;
-    if (size)
-        cursor->at += size;
-    return first;
-}
-
 struct mcx_cursor mcx_cursor_slice(const struct mcx_cursor *cursor, uint64_t offset, uint64_t size)
 {
     struct mcx_cursor rest = *cursor;
@@ -23,22 +10,6 @@ struct mcx_cursor mcx_cursor_slice(const struct mcx_cursor *cursor, uint64_t off
         rest.at = first;
     }
     return rest;
-}
-
-uint64_t mcx_cursor_uint(struct mcx_cursor *cursor, unsigned size)
-{
-    const bool whole_word = mcx_cursor_left(cursor) >= sizeof(uint64_t);
-    const uint8_t *bytes = mcx_cursor_take(cursor, size);
-    uint64_t value = 0;
-    // Each sample's walk reads thousands of these, so the usual case takes one load.
-    if (bytes && size && whole_word && !cursor->big_endian &&
-        __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
-        __builtin_memcpy(&value, bytes, sizeof value);
-        return value & UINT64_MAX >> (64 - 8 * size);
-    }
-    for (unsigned i = 0; bytes && i < size; i++)
-        value = value << 8 | bytes[cursor->big_endian ? i : size - 1 - i];
-    return value;
 }
 
 static int64_t extend_sign(uint64_t value, unsigned bits)
@@ -70,6 +41,8 @@ static uint64_t read_leb(struct mcx_cursor *cursor, unsigned *bits)
 uint64_t mcx_cursor_uleb(struct mcx_cursor *cursor)
 {
     unsigned bits;
+    if (mcx_cursor_left(cursor) && *cursor->at < 0x80)
+        return *cursor->at++;
     return read_leb(cursor, &bits);
 }
 

@@ -2,6 +2,9 @@
 
 #include "gmon/pace.h"
 
+// To copy more would touch more of the buffer's pages than a write of its own costs.
+enum { WORTH_A_WRITE = 8192 };
+
 static void write_out(struct mcx_sink *sink, const uint8_t *bytes, size_t size)
 {
     if (size && !sink->error)
@@ -27,10 +30,13 @@ void mcx_sink_bytes(struct mcx_sink *sink, const void *bytes, size_t size)
 {
     const uint8_t *from = bytes;
     const size_t word = sizeof(uint64_t);
-    if (size > sink->capacity - sink->used)
+    if (size > sink->capacity - sink->used || size >= WORTH_A_WRITE)
         mcx_sink_flush(sink);
-    for (; size > sink->capacity; size -= sink->capacity, from += sink->capacity)
-        write_out(sink, from, sink->capacity);
+    for (size_t piece; size > sink->capacity || size >= WORTH_A_WRITE;
+         size -= piece, from += piece) {
+        piece = size < sink->capacity ? size : sink->capacity;
+        write_out(sink, from, piece);
+    }
     for (; size >= word; size -= word, from += word, sink->used += word)
         __builtin_memcpy(sink->buffer + sink->used, from, word);
     while (size-- > 0)

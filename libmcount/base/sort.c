@@ -63,20 +63,6 @@ bool mcx_sort(struct mcx_arena *arena, void *elements, size_t count, size_t size
     return scratch;
 }
 
-size_t mcx_search(const void *elements, size_t count, size_t size, const void *key,
-                  mcx_order *order)
-{
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        if (order((const char *)elements + middle * size, key) < 0)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
 int mcx_by_first_field(const void *a, const void *b)
 {
     return mcx_compare(*(const uint64_t *)a, *(const uint64_t *)b);

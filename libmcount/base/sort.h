@@ -13,8 +13,19 @@ bool mcx_sort(struct mcx_arena *arena, void *elements, size_t count, size_t size
 void mcx_sort_with(void *scratch, void *elements, size_t count, size_t size, mcx_order *order);
 
 // The index of the first element that is not before `key`.
-size_t mcx_search(const void *elements, size_t count, size_t size, const void *key,
-                  mcx_order *order);
+MCX_INLINE size_t mcx_search(const void *elements, size_t count, size_t size, const void *key,
+                             mcx_order *order)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (order((const char *)elements + middle * size, key) < 0)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
 
 // Orders elements by the uint64_t that they start with.
 int mcx_by_first_field(const void *a, const void *b);

@@ -169,15 +169,18 @@ bool mcx_cfi_step_signal(struct mcx_unwinder *unwinder, mcx_copier *copy_code)
            (!places.link || mcx_cfi_load(unwinder, places.link, &registers->link));
 }
 
-bool mcx_cfi_slot_rule(const struct mcx_fde_index *index, uintptr_t pc, struct mcx_slot_rule *rule,
-                       uint32_t *gap)
+bool mcx_cfi_slot_rule(const struct mcx_fde_index *index, uintptr_t pc,
+                       struct mcx_frame_facts *facts)
 {
+    struct mcx_slot_rule *rule = &facts->rule;
     struct mcx_fde fde;
     struct mcx_rules rules;
-    if (!mcx_fde_find(index, pc, &fde) || !mcx_rules_at(&fde, pc, &rules) ||
+    const bool described = mcx_fde_find(index, pc, &fde);
+    facts->code = described ? (struct mcx_range){fde.start, fde.end} : (struct mcx_range){pc, pc};
+    if (!described || !mcx_rules_at(&fde, pc, &rules) ||
         rules.return_address.kind != MCX_RULE_OFFSET)
         return false;
-    *gap = (uint32_t)(-rules.return_address.number - MCX_WORD);
+    facts->gap = (uint32_t)(-rules.return_address.number - MCX_WORD);
     int base = rules.cfa.base;
     if (rules.cfa.kind == MCX_RULE_OFFSET) {
         rule->base = base == MCX_ARCH_DWARF_FP ? MCX_SLOT_FROM_FP : MCX_SLOT_FROM_SP;

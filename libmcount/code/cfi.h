@@ -30,9 +30,15 @@ bool mcx_cfi_step_frameless(struct mcx_unwinder *unwinder);
 // The step from a signal trampoline to the code that was interrupted.
 bool mcx_cfi_step_signal(struct mcx_unwinder *unwinder, mcx_copier *copy_code);
 
-// Where the code at `pc` keeps its return address. False if that takes more than such a rule.
-// `gap` is how far below the CFA it ends.
-bool mcx_cfi_slot_rule(const struct mcx_fde_index *index, uintptr_t pc, struct mcx_slot_rule *rule,
-                       uint32_t *gap);
+// What the unwind table says of the code at one address.
+struct mcx_frame_facts {
+    struct mcx_range code;     // empty if it says nothing
+    struct mcx_slot_rule rule; // for the return address
+    uint32_t gap;              // how far below the CFA that ends
+};
+
+// False, with only `code` filled in, if the return address takes more than such a rule.
+bool mcx_cfi_slot_rule(const struct mcx_fde_index *index, uintptr_t pc,
+                       struct mcx_frame_facts *facts);
 
 #endif

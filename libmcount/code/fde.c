@@ -12,6 +12,8 @@ static uintptr_t read_pointer(const struct mcx_contents *contents, struct mcx_cu
     uintptr_t base =
         (encoding & RELATIVE) == PC_RELATIVE ? mcx_contents_address(contents, cursor->at) : 0;
     unsigned format = encoding & FORMAT;
+    if (format == S32)
+        return base + (uintptr_t)(intptr_t)(int32_t)mcx_cursor_uint(cursor, 4);
     if (format == WORD)
         return base + (uintptr_t)mcx_cursor_uint(cursor, sizeof base);
     if (format == ULEB)

@@ -161,8 +161,10 @@ static bool rule_at(const struct mcx_inspection *inspection, uintptr_t pc,
                     struct mcx_slot_rule *rule)
 {
     const struct mcx_module *module = inspection->module;
-    uint32_t gap;
-    return mcx_cfi_slot_rule(&module->unwind, pc, rule, &gap);
+    struct mcx_frame_facts facts = {.gap = 0};
+    const bool found = mcx_cfi_slot_rule(&module->unwind, pc, &facts);
+    *rule = facts.rule;
+    return found;
 }
 
 static struct mcx_inspection inspection_of(const struct mcx_site *site,
@@ -219,11 +221,9 @@ bool mcx_site_may_redirect(const struct mcx_site *site, const struct mcx_registe
     return redirecting && !mcx_is_never_timed(site->function);
 }
 
-static MCX_NOINLINE struct mcx_site *new_site(struct mcx_module *module, uintptr_t call,
+static MCX_NOINLINE struct mcx_site *new_site(struct mcx_module *module, struct mcx_range code,
                                               bool instrumented, uintptr_t address)
 {
-    struct mcx_range code;
-    const bool described = find_code(module, call, &code);
     struct mcx_function *function =
         instrumented ? mcx_function_for(address, true) : function_with(module, code, PG_FUNCTION);
     struct mcx_site *site = function ? MCX_NEW(&mcx_process_arena, mcx_site) : NULL;
@@ -232,7 +232,7 @@ static MCX_NOINLINE struct mcx_site *new_site(struct mcx_module *module, uintptr
     mcx_module_note_hook(module);
     site->function = function;
     site->module = module;
-    site->code_start = described ? code.start : 0;
+    site->code_start = code.end > code.start ? code.start : 0;
     return site;
 }
 
@@ -245,19 +245,18 @@ static MCX_NOINLINE const struct mcx_site *add_site(const struct mcx_registers *
     struct mcx_site *site = module ? find(registers->pc, SITE) : NULL;
     if (site || !module)
         return site;
-    site = new_site(module, call, hook == MCX_HOOK_INSTRUMENT, address);
+    struct mcx_frame_facts facts;
+    const bool have_rule = mcx_cfi_slot_rule(&module->unwind, call, &facts);
+    site = new_site(module, facts.code, hook == MCX_HOOK_INSTRUMENT, address);
     if (!site)
         return NULL;
     struct mcx_function *function = site->function;
-    uint32_t gap;
-    const bool have_rule = mcx_cfi_slot_rule(&site->module->unwind, call, &site->rule, &gap);
+    site->rule = have_rule ? facts.rule : (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP};
     if (have_rule)
         function->unwindable = true;
-    else
-        site->rule = (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP};
     function->frame_size = (uint32_t)(registers->fp - registers->sp);
     if (!MCX_ARCH_CALL_PUSHES && have_rule && site->code_start == function->code.start)
-        function->manner.gap = gap;
+        function->manner.gap = facts.gap;
 
     if (hook == MCX_HOOK_INSTRUMENT)
         note_instrumented_code(site);

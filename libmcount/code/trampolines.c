@@ -1,7 +1,6 @@
 #include "libmcount/code/trampolines.h"
 
 #include "libmcount/base/losses.h"
-#include "libmcount/base/pages.h"
 #include "libmcount/code/modules.h"
 
 enum { BUCKETS = 65536 };
@@ -63,10 +62,11 @@ static MCX_NOINLINE bool would_notice(const struct mcx_module *caller, uintptr_t
            mcx_sys_readable(target & -sizeof(int));
 }
 
-// Calls that are near each other are often first made together, and so find their buckets cached.
+// Calls that are near each other are often first made together, and a small program touches few
+// pages.
 static uint32_t *bucket_for(uintptr_t target, const struct mcx_function *function)
 {
-    enum { BYTES_PER_BUCKET = 4, BUCKETS_PER_TARGET = 256 };
+    enum { BYTES_PER_BUCKET = 32, BUCKETS_PER_TARGET = 256 };
     return &buckets[(target / BYTES_PER_BUCKET + function->number % BUCKETS_PER_TARGET) % BUCKETS];
 }
 
@@ -96,11 +96,6 @@ mcx_short_trampoline mcx_trampoline_for(uintptr_t target, const struct mcx_funct
         trampolines[number].older = MCX_LOAD(*bucket);
     while (!MCX_SWAP_IF(*bucket, trampolines[number].older, number + 1));
     return short_form(number);
-}
-
-void mcx_trampolines_drop_index(void)
-{
-    mcx_pages_discard(buckets, sizeof buckets);
 }
 
 uintptr_t mcx_trampoline_target(uintptr_t trampoline)

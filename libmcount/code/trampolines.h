@@ -24,9 +24,6 @@ static inline uintptr_t mcx_trampoline_origin(void)
 // recorded.
 mcx_short_trampoline mcx_trampoline_for(uintptr_t target, const struct mcx_function *function);
 
-// As the program ends: makes room for the writer. Further calls would only get new trampolines.
-void mcx_trampolines_drop_index(void);
-
 static inline bool mcx_is_trampoline(uintptr_t address)
 {
     return MCX_ARCH_HAS_PG && address - (uintptr_t)mcx_trampolines <

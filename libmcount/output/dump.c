@@ -113,10 +113,8 @@ static int write_between_charges(enum mcx_occasion occasion, int signal)
         mcx_stack_discount(thread);
     if (thread)
         mcx_stack_settle(thread);
-    if (thread && occasion == MCX_AT_END) {
+    if (thread && occasion == MCX_AT_END)
         mcx_records_drop_indexes(&thread->records);
-        mcx_trampolines_drop_index();
-    }
     const uint64_t before __attribute__((unused)) = fingerprint(thread);
     int error = 0;
     if (occasion == MCX_FOR_CHECKPOINT) {

@@ -55,7 +55,10 @@ static void publish(struct mcx_records *records, struct mcx_table **table, struc
     edge->sibling = path->stats->newest_edge;
     MCX_STORE(path->stats->newest_edge, edge);
     records->latest = path;
-    if (table && edge->base && mcx_table_reserve(table, &records->arena, MCX_SPARSE))
+    // Every instrumented call may probe its table, but under -pg only a timed one does.
+    if (table && edge->base &&
+        mcx_table_reserve(table, &records->arena,
+                          edge->kind == MCX_EDGE_PG ? MCX_DENSE : MCX_SPARSE))
         mcx_table_add(*table, &edge->key);
 }
 
