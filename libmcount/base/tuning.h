@@ -19,7 +19,7 @@ enum {
     MCX_LONG_CALL_NS = 10 * MCX_US,
     // Light mode unhooks only below this self time. Above it, a hook is nothing.
     MCX_TINY_CALL_NS = MCX_US,
-    // A slow path that takes longer was held up, and is not charged.
+    // A slow path that takes longer without unwinding was held up, and is not charged.
     MCX_STALLED_NS = 200 * MCX_US,
     // In debt, one new function is tried in each such time, as its one call may be long.
     MCX_TRIAL_PERIOD_NS = 500 * MCX_US,

@@ -18,7 +18,7 @@ static uint64_t allowance(void)
 // Only so much can be saved, or a tiny function that came late would be timed for long. Only so
 // much can be owed, or the first sights of a big program would keep its long calls from being
 // tried.
-void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks)
+static void spend(struct mcx_thread *thread, uint64_t ticks)
 {
     struct mcx_budget *budget = MCX_OWN(thread, budget);
     const uint64_t now = mcx_clock_own_time(thread);
@@ -27,6 +27,18 @@ void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks)
     const int64_t spent = budget->spent - (int64_t)income + (int64_t)ticks;
     budget->paid_until = now;
     budget->spent = spent < -whole ? -whole : spent > whole * 3 / 2 ? whole * 3 / 2 : spent;
+}
+
+void mcx_budget_note_unwind(struct mcx_thread *thread)
+{
+    MCX_OWN(thread, budget)->unwound = true;
+}
+
+// Only an unwind is long by nature, and can be made again and again.
+void mcx_budget_pay_slow_path(struct mcx_thread *thread, uint64_t ticks)
+{
+    spend(thread, thread->budget.unwound || ticks < mcx_ticks_from_ns(MCX_STALLED_NS) ? ticks : 0);
+    MCX_OWN(thread, budget)->unwound = false;
 }
 
 static bool has_spent_under(const struct mcx_thread *thread, unsigned quarters)
@@ -106,7 +118,7 @@ static MCX_NOINLINE void review(struct mcx_thread *thread, struct mcx_stats *sta
     struct mcx_function *function = stats->function;
     const uint64_t cost = mcx_costs(function->instrumented)->timed;
     const uint64_t timed = mcx_max(stats->review_calls, stats->ended);
-    mcx_budget_spend(thread, mcx_min(timed, MCX_MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
+    spend(thread, mcx_min(timed, MCX_MOST_REVIEW_CALLS) * cost / MCX_COST_UNIT);
     const bool doubled = (stats->timed ^ (stats->timed + stats->ended)) > stats->timed;
     stats->timed += stats->ended;
 
@@ -159,11 +171,14 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct
     // An untried function's first arc soon comes back, in case its calls are few and long.
     const bool eager = stats->function->treatment.timing == MCX_UNTRIED &&
                        (calls > 1 || !stats->newest_edge || !stats->newest_edge->sibling);
-    const uint64_t scarce = mcx_max(calls * SCARCE_FACTOR, eager ? 0 : MCX_HOT_CALLS);
-    const uint64_t most = mcx_min(
-        mcx_budget_is_ample(thread) ? FEWEST + calls / AMPLE_SHARE : scarce, MCX_MOST_CALLS_LEFT);
-    // A little less, by chance, so as not to keep step with a loop.
-    return (unsigned)(most - (mcx_mix(thread->clock.last, calls) >> 48) * (most / 4) / 65536);
+    // Every arc comes back as it turns hot, which is when light mode acts.
+    const uint64_t grown = calls * SCARCE_FACTOR, until_hot = mcx_excess(MCX_HOT_CALLS, calls);
+    const uint64_t scarce = !until_hot ? grown : eager ? mcx_min(grown, until_hot) : until_hot;
+    const uint64_t least =
+        mcx_min(mcx_budget_is_ample(thread) ? FEWEST + calls / AMPLE_SHARE : scarce,
+                MCX_MOST_CALLS_LEFT / 5 * 4);
+    // A little more, by chance, so as not to keep step with a loop.
+    return (unsigned)(least + (mcx_mix(thread->clock.last, calls) >> 48) * (least / 4) / 65536);
 }
 
 bool mcx_budget_note_running(struct mcx_function *function, uint32_t calls, uint64_t ticks)

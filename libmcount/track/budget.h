@@ -24,8 +24,9 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct
 // Whether there is enough to spare for work that only adds detail.
 bool mcx_budget_is_ample(const struct mcx_thread *thread);
 
-// Pays for a slow path, or for timed calls.
-void mcx_budget_spend(struct mcx_thread *thread, uint64_t ticks);
+// A slow path is paid for as it ends, unless it was held up. One that unwinds always is.
+void mcx_budget_note_unwind(struct mcx_thread *thread);
+void mcx_budget_pay_slow_path(struct mcx_thread *thread, uint64_t ticks);
 
 // A sample has found a counted call running, and its place has had only `calls` in `ticks`. Returns
 // whether that is few enough for the next to be timed.

@@ -4,6 +4,7 @@
 #include "libmcount/base/timer.h"
 #include "libmcount/base/tuning.h"
 #include "libmcount/records/paths.h"
+#include "libmcount/track/budget.h"
 #include "libmcount/track/stack.h"
 
 enum { NEARBY = 1 << 20 };
@@ -35,6 +36,7 @@ struct mcx_path *mcx_recover(struct mcx_thread *thread, const struct mcx_registe
     struct mcx_recovery *recovery = MCX_OWN(thread, recovery);
     struct mcx_backtrace backtrace = lend_backtrace(recovery);
     mcx_unwind(thread, registers, start, &backtrace, NULL);
+    mcx_budget_note_unwind(thread);
     if (backtrace.frame) {
         mcx_stack_unwind_to(thread, backtrace.frame);
     } else {

@@ -1,5 +1,4 @@
 #include "libmcount/track/stack.h"
-#include "libmcount/base/tuning.h"
 
 #include "libmcount/base/options.h"
 #include "libmcount/base/timer.h"
@@ -120,8 +119,7 @@ void mcx_stack_finish_hook(struct mcx_thread *thread)
 {
     const uint64_t before = thread->clock.overhead;
     mcx_stack_finish(thread);
-    const uint64_t ticks = thread->clock.overhead - before;
-    mcx_budget_spend(thread, ticks < mcx_ticks_from_ns(MCX_STALLED_NS) ? ticks : 0);
+    mcx_budget_pay_slow_path(thread, thread->clock.overhead - before);
 }
 
 void mcx_stack_resume(struct mcx_thread *thread)

@@ -69,6 +69,7 @@ struct mcx_budget {
     int64_t spent;              // in ticks, less what has been earned
     uint64_t paid_until;        // the thread's own time, up to which it has been
     uint64_t trials_paid_until; // the same, for those that were made in debt
+    bool unwound;               // in the slow path that is running
 } MCX_ALIGNED;
 
 enum { MCX_LONGEST_BACKTRACE = 48 };

@@ -48,12 +48,43 @@ KEEP static void on_own_stack(size_t size)
         call_each(1, 10000);
 }
 
+// Each of its frames has 20,000 rules for an unwind to run.
+UNHOOKED KEEP static void call_back(int depth, void (*function)(void))
+{
+    __asm__ volatile(".rept 20000\n.cfi_escape 0x2e, 0\n.endr");
+    if (depth)
+        call_back(depth - 1, function);
+    else
+        for (int i = 0; i < 20; i++)
+            function();
+    EFFECT();
+}
+
+KEEP static void brief(void)
+{
+    spin(1000);
+}
+
+KEEP static void descend(int depth)
+{
+    if (depth) {
+        descend(depth - 1);
+    } else {
+        call_back(20, f000);
+        call_back(10, brief);
+    }
+    EFFECT();
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 4)
         call_each((int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
     else if (argc == 3)
         on_own_stack(strtoul(argv[2], NULL, 10));
+    else if (argc == 2)
+        for (int i = 0; i < 20000; i++)
+            descend(i % 30);
     else
         grow();
     burn(2);
