@@ -86,6 +86,7 @@ libmcount_libcore_a_SOURCES = \
 	libmcount/track/thread.h \
 	libmcount/track/timeline.c libmcount/track/timeline.h \
 	libmcount/track/unwind.c libmcount/track/unwind.h \
+	libmcount/track/unwind_cache.c libmcount/track/unwind_cache.h \
 	libmcount/track/waiting.c libmcount/track/waiting.h \
 	libmcount/sampling/alarm.c libmcount/sampling/alarm.h \
 	libmcount/sampling/altstack.c libmcount/sampling/altstack.h \

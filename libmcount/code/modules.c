@@ -14,7 +14,7 @@ static struct mcx_module executable = {.file = ""};
 struct mcx_module *const mcx_executable = &executable;
 
 static struct mcx_module *libraries;
-static uint32_t module_count = 1;
+static uint32_t module_count = 1, unloadings;
 
 struct mcx_module *mcx_libraries(void)
 {
@@ -24,6 +24,11 @@ struct mcx_module *mcx_libraries(void)
 uint32_t mcx_module_count(void)
 {
     return MCX_LOAD(module_count);
+}
+
+uint32_t mcx_unloadings(void)
+{
+    return MCX_LOAD(unloadings);
 }
 
 bool mcx_module_watch(struct mcx_module *module, struct mcx_key *key, uintptr_t address)
@@ -43,6 +48,7 @@ static void set_unloaded(struct mcx_module *module, bool unloaded)
     MCX_EACH (mcx_watch, watch, MCX_LOAD(module->watches))
         MCX_STORE(watch->key->first, unloaded ? (uintptr_t)MCX_RETIRED : watch->address);
     MCX_STORE(module->unloaded, unloaded);
+    MCX_FETCH_ADD(unloadings, unloaded);
 }
 
 // Even those that seem retired already, since another thread may be only part of the way through.

@@ -14,6 +14,9 @@ void mcx_modules_start(void);
 struct mcx_module *mcx_libraries(void);
 uint32_t mcx_module_count(void);
 
+// A number that changes when a library is found to have gone.
+uint32_t mcx_unloadings(void);
+
 // The loaded module that holds `address`, or NULL.
 struct mcx_module *mcx_module_at(uintptr_t address);
 

@@ -6,6 +6,7 @@
 #include "libmcount/records/paths.h"
 #include "libmcount/track/budget.h"
 #include "libmcount/track/stack.h"
+#include "libmcount/track/unwind_cache.h"
 
 enum { NEARBY = 1 << 20 };
 
@@ -21,11 +22,17 @@ static struct mcx_backtrace lend_backtrace(struct mcx_recovery *recovery)
 struct mcx_path *mcx_recovery_find_path(struct mcx_thread *thread,
                                         const struct mcx_registers *registers)
 {
+    struct mcx_path *path = mcx_unwind_cache_find(thread, registers);
+    if (path)
+        return path;
     struct mcx_recovery *recovery = MCX_OWN(thread, recovery);
     struct mcx_backtrace backtrace = lend_backtrace(recovery);
+    backtrace.trail = mcx_unwind_cache_take(thread, registers);
     mcx_unwind(thread, registers, MCX_FROM_RETURN, &backtrace, NULL);
     const struct mcx_frame *frame = backtrace.frame ? backtrace.frame : thread->stack.top;
-    struct mcx_path *path = mcx_backtrace_path(&thread->records, frame->path, &backtrace);
+    path = mcx_backtrace_path(&thread->records, frame->path, &backtrace);
+    if (backtrace.trail && frame == thread->stack.top)
+        MCX_STORE(backtrace.trail->path, path);
     recovery->backtraces_in_use--;
     return path;
 }

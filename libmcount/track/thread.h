@@ -81,6 +81,11 @@ struct mcx_recovery {
     struct mcx_function *backtraces[3][MCX_LONGEST_BACKTRACE];
 };
 
+struct mcx_unwind_cache {
+    struct mcx_cached_unwind *entries; // NULL until the thread has waited
+    unsigned taken;
+};
+
 // A call that is no longer on the shadow stack, but has not ended.
 struct mcx_open_call {
     struct mcx_path *path;
@@ -222,6 +227,7 @@ struct mcx_thread {
     struct mcx_records records;
     const struct mcx_budget budget;
     const struct mcx_recovery recovery;
+    const struct mcx_unwind_cache unwind_cache;
     const struct mcx_extremes extremes;
     const struct mcx_timeline timeline;
     const struct mcx_waiting waiting;

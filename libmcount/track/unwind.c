@@ -178,6 +178,10 @@ static MCX_NOINLINE bool step_in_module(struct walk *walk, enum mcx_unwind_start
         add_jumpers(walk, &fde);
     walk->inner_start = fde.start;
     bool stepped = mcx_cfi_step(&walk->unwinder, &fde, pc);
+    struct mcx_trail *trail = walk->backtrace->trail;
+    if (stepped && trail)
+        trail->steps[trail->count++ % MCX_COUNT_OF(trail->steps)] =
+            (struct mcx_trail_step){walk->unwinder.slot, registers->pc};
     const uintptr_t trampoline = stepped && mcx_is_trampoline(registers->pc) ? registers->pc : 0;
     // A stale word may point at a trampoline that has not been handed out.
     if (trampoline && !mcx_trampoline_target(trampoline))

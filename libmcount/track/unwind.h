@@ -20,12 +20,23 @@ enum mcx_unwind_start {
     MCX_FROM_SAMPLE, // any instruction was interrupted
 };
 
+// The return addresses that an unwind has passed, and the path that it has found.
+struct mcx_trail {
+    struct mcx_path *path; // last
+    unsigned count;        // may be more than there is room for
+    struct mcx_trail_step {
+        uintptr_t slot;
+        uintptr_t return_address;
+    } steps[60];
+};
+
 struct mcx_backtrace {
     // The functions that have no frame on the shadow stack, innermost first. The caller lends this.
     struct mcx_function **functions;
     unsigned capacity;
     unsigned count;
     uintptr_t *return_addresses; // may be NULL; else each one's, or 0 if it is not known
+    struct mcx_trail *trail;     // may be NULL
 
     // Where the walk ended: a live frame; or a call that should have one, as in a fiber that has
     // been resumed; or neither.

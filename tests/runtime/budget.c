@@ -76,12 +76,30 @@ KEEP static void descend(int depth)
     EFFECT();
 }
 
+UNHOOKED KEEP static void nap(void)
+{
+    CHECK(usleep(200) == 0);
+}
+
+// Their frames are alike, so only a return address tells their waits apart.
+#define NAPPER(name)                                                                               \
+    KEEP static void name(void)                                                                    \
+    {                                                                                              \
+        call_back(30, nap);                                                                        \
+        __asm__ volatile("/* " #name " */");                                                       \
+    }
+NAPPER(naps_seldom)
+NAPPER(naps_often)
+
 int main(int argc, char **argv)
 {
     if (argc == 4)
         call_each((int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
     else if (argc == 3)
         on_own_stack(strtoul(argv[2], NULL, 10));
+    else if (argc == 2 && strcmp(argv[1], "waits") == 0)
+        for (int i = 0; i < 40; i++)
+            (i % 4 ? naps_often : naps_seldom)();
     else if (argc == 2)
         for (int i = 0; i < 20000; i++)
             descend(i % 30);
