@@ -176,7 +176,7 @@ unsigned mcx_budget_calls_to_count(const struct mcx_thread *thread, const struct
     const uint64_t scarce = !until_hot ? grown : eager ? mcx_min(grown, until_hot) : until_hot;
     const uint64_t least =
         mcx_min(mcx_budget_is_ample(thread) ? FEWEST + calls / AMPLE_SHARE : scarce,
-                MCX_MOST_CALLS_LEFT / 5 * 4);
+                (uint64_t)MCX_MOST_CALLS_LEFT / 5 * 4);
     // A little more, by chance, so as not to keep step with a loop.
     return (unsigned)(least + (mcx_mix(thread->clock.last, calls) >> 48) * (least / 4) / 65536);
 }
