@@ -45,6 +45,8 @@ enum {
     MCX_HIGHEST_GAP_LIMIT_NS = 100 * MCX_US,
     // The CPU clock is read this often, to catch waits in short gaps.
     MCX_CHECK_PERIOD_NS = 2 * MCX_MS,
+    // Where system calls are slow, those three rise to this many readings of the CPU clock.
+    MCX_LEAST_GAP_PER_CHECK = 4,
     // Less is the difference between reading two clocks, and no waiting.
     MCX_LEAST_WAIT_NS = MCX_US,
 };

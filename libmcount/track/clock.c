@@ -79,9 +79,23 @@ MCX_NOINLINE bool mcx_has_blocked(uint32_t *blockings)
     return *blockings != before;
 }
 
+// A check falls in the next gap, and under a tracer it blocks too. With a limit below its cost,
+// each check would bring on the next.
+static uint64_t limit_in_ticks(const struct mcx_clock *clock, uint64_t ns)
+{
+    return mcx_max(mcx_ticks_from_ns(ns), clock->check_cost * MCX_LEAST_GAP_PER_CHECK);
+}
+
+static uint64_t read_cpu_clock(struct mcx_clock *clock, uint64_t now)
+{
+    const uint64_t cpu = mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID);
+    clock->check_cost = mcx_min(mcx_excess(mcx_timer_read(), now), clock->check_cost * 9 / 8 + 1);
+    return cpu;
+}
+
 static void adapt_limit(struct mcx_clock *clock, uint64_t elapsed, uint64_t gap, uint64_t missing)
 {
-    const uint64_t lowest = mcx_ticks_from_ns(MCX_LOWEST_GAP_LIMIT_NS);
+    const uint64_t lowest = limit_in_ticks(clock, MCX_LOWEST_GAP_LIMIT_NS);
     const uint64_t limit = clock->gap_limit;
     // Could the thread have been away during one of the gaps that were not checked? One that has
     // only been put off the CPU was away for one long spell.
@@ -90,7 +104,7 @@ static void adapt_limit(struct mcx_clock *clock, uint64_t elapsed, uint64_t gap,
         set_limit(clock, lowest);
     else
         set_limit(clock,
-                  mcx_min(limit + limit / 8 + 1, mcx_ticks_from_ns(MCX_HIGHEST_GAP_LIMIT_NS)));
+                  mcx_min(limit + limit / 8 + 1, limit_in_ticks(clock, MCX_HIGHEST_GAP_LIMIT_NS)));
 }
 
 // A reading of both clocks.
@@ -122,8 +136,8 @@ static uint64_t advance(struct mcx_clock *clock, uint64_t *ticks, uint64_t limit
     MCX_SIGNAL_FENCE();
     uint64_t now = mcx_timer_read();
     uint64_t gap = mcx_excess(now, last);
-    bool due = gap >= limit || now - before.at > mcx_ticks_from_ns(MCX_CHECK_PERIOD_NS);
-    uint64_t cpu = due && !mcx_options->wall ? mcx_sys_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
+    bool due = gap >= limit || now - before.at > limit_in_ticks(clock, MCX_CHECK_PERIOD_NS);
+    uint64_t cpu = due && !mcx_options->wall ? read_cpu_clock(clock, now) : 0;
 
     // If `last` has moved, a signal handler's hook has charged this gap.
     if (!MCX_SWAP_IF(clock->last, last, now))
@@ -154,7 +168,8 @@ uint64_t mcx_clock_charge(struct mcx_thread *thread, uint64_t *ticks, bool settl
 void mcx_clock_discount(struct mcx_thread *thread)
 {
     struct mcx_clock *clock = MCX_OWN(thread, clock);
-    uint64_t ticks = advance(clock, &clock->overhead, mcx_ticks_from_ns(MCX_HIGHEST_GAP_LIMIT_NS));
+    uint64_t ticks =
+        advance(clock, &clock->overhead, limit_in_ticks(clock, MCX_HIGHEST_GAP_LIMIT_NS));
     mcx_arch_add(&clock->excluded, ticks);
     if (mcx_counting_events())
         mcx_events_discount(thread);

@@ -21,6 +21,7 @@ struct mcx_clock {
     uint64_t checked_at;  // by the timer
     uint64_t checked_cpu; // the CPU clock at that moment
     uint64_t cpu_ns;      // up to that moment
+    uint64_t check_cost;  // about the least that reading the CPU clock has lately taken
     uint32_t blockings;   // for mcx_has_blocked
     bool held;            // every gap takes the slow path
 } MCX_ALIGNED;

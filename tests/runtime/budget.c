@@ -91,6 +91,15 @@ UNHOOKED KEEP static void nap(void)
 NAPPER(naps_seldom)
 NAPPER(naps_often)
 
+KEEP static void work_between_naps(void)
+{
+    for (int i = 0; i < 10000; i++) {
+        grows(10000);
+        if (i % 1000 == 0)
+            nap();
+    }
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 4)
@@ -100,6 +109,8 @@ int main(int argc, char **argv)
     else if (argc == 2 && strcmp(argv[1], "waits") == 0)
         for (int i = 0; i < 40; i++)
             (i % 4 ? naps_often : naps_seldom)();
+    else if (argc == 2 && strcmp(argv[1], "naps") == 0)
+        work_between_naps();
     else if (argc == 2)
         for (int i = 0; i < 20000; i++)
             descend(i % 30);
