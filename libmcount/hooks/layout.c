@@ -6,7 +6,6 @@
     _Static_assert((size_t)(offset) == offsetof(struct type, field), #offset)
 
 _Static_assert(sizeof(struct mcx_counter) == MCX_COUNTER_SIZE, "MCX_COUNTER_SIZE");
-TIE(MCX_COUNTERS_MASK, mcx_counter_table, mask);
 TIE(MCX_COUNTER_PC, mcx_counter_table, counters[0].key.first);
 TIE(MCX_COUNTER_FROM, mcx_counter_table, counters[0].key.second);
 TIE(MCX_COUNTER_LEFT, mcx_counter_table, counters[0].word);

@@ -5,12 +5,21 @@
 
 #include "libmcount/arch/constants.h"
 
-#define MCX_COUNTER_BITS 5
-#define MCX_COUNTER_SIZE (1 << MCX_COUNTER_BITS)
+#define MCX_COUNTER_SIZE 32
 
-// A table starts with its mask, in bytes. These offsets include that header, so that the assembly
-// need only add the masked hash to the table's address.
-#define MCX_COUNTERS_MASK 0
+// A hook is given a handle: the table's address, plus a shift in its low five bits. In 32 bits,
+//
+//     hash = pc * MCX_COUNTER_PC_FACTOR + from * MCX_COUNTER_FROM_FACTOR
+//
+// and the first probe is at (handle + (hash >> shift)) & -MCX_COUNTER_SIZE. A CPU may hold up the
+// program's loads until it knows where the count is stored, so this takes few steps in a row: the
+// two products are independent, and nothing is read from the table first.
+//
+// The factors are 2^32 over the plastic number and over its square, which spread pairs evenly.
+#define MCX_COUNTER_PC_FACTOR 0xc13fa9a9
+#define MCX_COUNTER_FROM_FACTOR 0x91e10da5
+
+// These offsets from a probe include the table's header.
 #define MCX_COUNTERS_HEADER 64
 #define MCX_COUNTER_PC MCX_COUNTERS_HEADER
 #define MCX_COUNTER_FROM (MCX_COUNTERS_HEADER + MCX_WORD)

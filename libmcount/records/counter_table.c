@@ -1,21 +1,24 @@
 #include "libmcount/records/counter_table.h"
 
-// Each growth makes the arcs in use anew, so a table grows fourfold until its memory costs more.
-enum { FIRST_SIZE = 256, LARGEST_SPARSE = 4096, LARGE = 16384, LEFT_BITS = 16 };
+// A table starts with 256 counters. Each growth makes the arcs in use anew, so it grows fourfold
+// until its memory costs more.
+enum { FIRST_SHIFT = 19, LARGEST_SPARSE = 4096, LARGE = 16384, LEFT_BITS = 16 };
 
 // Probes never wrap round. They may run on into this many more counters, whose last stays empty.
 enum { OVERFLOW = 62 };
 
-const struct mcx_no_counters mcx_no_counters;
+const union mcx_no_counters mcx_no_counters = {.table.shift = MCX_NO_COUNTERS_SHIFT};
 
-static size_t size_of(const struct mcx_counter_table *table)
+static size_t size_for(unsigned shift)
 {
-    return table->mask / MCX_COUNTER_SIZE + 1;
+    return (UINT32_MAX >> shift) / MCX_COUNTER_SIZE + 1;
 }
 
 static struct mcx_counter *first_probe(struct mcx_counter_table *table, struct mcx_key key)
 {
-    return &table->counters[mcx_hash(key) & (size_of(table) - 1)];
+    const uint32_t hash = (uint32_t)key.first * MCX_COUNTER_PC_FACTOR +
+                          (uint32_t)key.second * MCX_COUNTER_FROM_FACTOR;
+    return &table->counters[(table->shift + (hash >> table->shift)) / MCX_COUNTER_SIZE];
 }
 
 struct mcx_counter *mcx_counter_find(struct mcx_counter_table *table, struct mcx_key key)
@@ -28,7 +31,7 @@ struct mcx_counter *mcx_counter_find(struct mcx_counter_table *table, struct mcx
 
 static struct mcx_counter *claim(struct mcx_counter_table *table, struct mcx_key key)
 {
-    const struct mcx_counter *last = &table->counters[size_of(table) + OVERFLOW - 1];
+    const struct mcx_counter *last = &table->counters[size_for(table->shift) + OVERFLOW - 1];
     for (struct mcx_counter *counter = first_probe(table, key); counter < last; counter++) {
         if (!counter->key.first && MCX_SWAP_IF(counter->key.first, 0, MCX_RETIRED)) {
             counter->key.second = key.second;
@@ -42,13 +45,14 @@ static struct mcx_counter *claim(struct mcx_counter_table *table, struct mcx_key
 static bool grow(struct mcx_counter_table **place, struct mcx_arena *arena)
 {
     struct mcx_counter_table *old = *place;
-    const size_t size =
-        old == MCX_NO_COUNTERS ? FIRST_SIZE : (size_of(old) < LARGE ? 4 : 2) * size_of(old);
+    const unsigned doublings = size_for(old->shift) < LARGE ? 2 : 1;
+    const unsigned shift = (unsigned)mcx_min(mcx_excess(old->shift, doublings), FIRST_SHIFT);
+    const size_t size = size_for(shift);
     struct mcx_counter_table *table =
         mcx_arena_take_to_fill(arena, 1, sizeof *table + (size + OVERFLOW) * MCX_COUNTER_SIZE);
     if (!table)
         return false;
-    table->mask = (size - 1) * MCX_COUNTER_SIZE;
+    table->shift = shift;
     MCX_SWAP_IF(*place, old, table);
     return true;
 }
@@ -56,7 +60,7 @@ static bool grow(struct mcx_counter_table **place, struct mcx_arena *arena)
 struct mcx_counter *mcx_counter_new(struct mcx_counter_table **table, struct mcx_arena *arena,
                                     struct mcx_key key)
 {
-    const size_t size = size_of(*table);
+    const size_t size = size_for((*table)->shift);
     const bool has_room = (*table)->used < size / (size <= LARGEST_SPARSE ? 4 : 2);
     struct mcx_counter *counter = has_room ? claim(*table, key) : NULL;
     // Where memory has run out, a crowded table is better than none.

@@ -19,17 +19,24 @@ struct mcx_counter {
 } __attribute__((aligned(MCX_COUNTER_SIZE)));
 
 struct mcx_counter_table {
-    uintptr_t mask; // in bytes
+    unsigned shift; // that brings a hash within its size in bytes
     size_t used;
     struct mcx_counter counters[] __attribute__((aligned(MCX_COUNTERS_HEADER)));
 };
 
 // Every table starts as this one, which stays empty.
-extern const struct mcx_no_counters {
-    char bytes[2 * MCX_COUNTERS_HEADER];
-} __attribute__((aligned(MCX_COUNTERS_HEADER))) mcx_no_counters MCX_HIDDEN;
+extern const union mcx_no_counters {
+    struct mcx_counter_table table;
+    char bytes[MCX_COUNTERS_HEADER + 2 * MCX_COUNTER_SIZE];
+} mcx_no_counters MCX_HIDDEN;
 
-#define MCX_NO_COUNTERS ((struct mcx_counter_table *)&mcx_no_counters)
+enum { MCX_NO_COUNTERS_SHIFT = 27 };
+
+#define MCX_NO_COUNTERS ((struct mcx_counter_table *)&mcx_no_counters.table)
+
+// What the hooks know a table by: see counter_layout.h.
+#define MCX_COUNTERS_HANDLE(table) ((const char *)(table) + (table)->shift)
+#define MCX_NO_COUNTERS_HANDLE (mcx_no_counters.bytes + MCX_NO_COUNTERS_SHIFT)
 
 enum { MCX_MOST_CALLS_LEFT = INT16_MAX };
 

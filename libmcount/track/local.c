@@ -5,7 +5,7 @@
 #include "libmcount/base/sys.h"
 
 __thread struct mcx_local mcx_local
-    __attribute__((tls_model("initial-exec"))) = {MCX_NO_COUNTERS, NULL};
+    __attribute__((tls_model("initial-exec"))) = {MCX_NO_COUNTERS_HANDLE, NULL};
 
 struct mcx_locator mcx_locator;
 
@@ -58,7 +58,7 @@ bool mcx_local_replace(struct mcx_thread *old, struct mcx_thread *thread)
 {
     if (!MCX_SWAP_IF(mcx_local.thread, old, thread))
         return false;
-    mcx_local.counters = MCX_NO_COUNTERS;
+    mcx_local.counters = MCX_NO_COUNTERS_HANDLE;
     return true;
 }
 
@@ -67,7 +67,8 @@ void mcx_local_refresh(const struct mcx_thread *thread, struct mcx_locator *loca
     // A signal handler may have forked under the slow path.
     if (thread != mcx_local.thread)
         return;
-    mcx_local.counters = thread->records.counters;
+    const struct mcx_counter_table *table = MCX_LOAD(thread->records.counters);
+    mcx_local.counters = MCX_COUNTERS_HANDLE(table);
     if (locator && !locator->local)
         open_locator(locator);
 }

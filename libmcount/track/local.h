@@ -6,7 +6,7 @@
 
 // What the fast paths start from.
 struct mcx_local {
-    struct mcx_counter_table *counters; // never NULL, but may be out of date
+    const char *counters; // a table's handle: never NULL, but may be out of date
     struct mcx_thread *thread;
 };
 

@@ -39,13 +39,13 @@ BEGIN mcountx_hook_mcount
     mov x30, x2
     .cfi_restore x30
     ldr x0, [x1, MCX_LOCAL_COUNTERS]
-    CONSTANT x16, MCX_FIRST_FACTOR
-    CONSTANT x17, MCX_HASH_FACTOR
-    madd x13, x30, x16, x3
-    mul x13, x13, x17
-    ldr x14, [x0, MCX_COUNTERS_MASK]
-    and x14, x14, x13, lsr 32 - MCX_COUNTER_BITS
-    add x0, x0, x14
+    CONSTANT x16, MCX_COUNTER_PC_FACTOR
+    CONSTANT x17, MCX_COUNTER_FROM_FACTOR
+    mul w13, w30, w16
+    madd w13, w3, w17, w13
+    lsr w13, w13, w0
+    add x0, x0, x13
+    and x0, x0, -MCX_COUNTER_SIZE
 1:  ldp x16, x17, [x0, MCX_COUNTER_PC]
     cmp x16, x30
     ccmp x17, x3, 0, eq

@@ -21,14 +21,6 @@ BEGIN \name
     .cfi_def_cfa_offset 8
     endbr32
     SAVE ecx
-    call 2f                             // CPUs keep such a call out of their return predictor
-2:  .cfi_adjust_cfa_offset 4
-    pop %eax
-    .cfi_adjust_cfa_offset -4
-    mov mcx_locator - 2b(%eax), %eax
-    test %eax, %eax
-    jz .L\name\()_unusual
-    mov %gs:MCX_LOCAL_COUNTERS(%eax), %eax
     .if \kind == MCX_HOOK_MCOUNT
     // A naked function has no frame, so %ebp may hold anything. The stack may be near the top of
     // memory, where a small number would wrap round to a small distance.
@@ -38,13 +30,20 @@ BEGIN \name
     cmp $MCX_LARGEST_FRAME, %ecx
     jae .L\name\()_unusual
     .endif
-    imul $MCX_FIRST_FACTOR, 8(%esp), %ecx
-    add \slot, %ecx
-    imul $MCX_HASH_FACTOR, %ecx, %ecx
-    shr $8, %ecx
-    shl $MCX_COUNTER_BITS, %ecx
-    and MCX_COUNTERS_MASK(%eax), %ecx
+    imul $MCX_COUNTER_PC_FACTOR, 8(%esp), %eax
+    imul $MCX_COUNTER_FROM_FACTOR, \slot, %ecx
     add %ecx, %eax
+    call 2f                             // CPUs keep such a call out of their return predictor
+2:  .cfi_adjust_cfa_offset 4
+    pop %ecx
+    .cfi_adjust_cfa_offset -4
+    mov mcx_locator - 2b(%ecx), %ecx
+    test %ecx, %ecx
+    jz .L\name\()_unusual
+    mov %gs:MCX_LOCAL_COUNTERS(%ecx), %ecx
+    shr %cl, %eax
+    add %ecx, %eax
+    and $-MCX_COUNTER_SIZE, %eax
 1:  mov 8(%esp), %ecx
     cmp MCX_COUNTER_PC(%eax), %ecx
     jne 3f

@@ -26,14 +26,18 @@ BEGIN \name
     cmpq $0, \locator + MCX_LOCATOR_LARGEST_FRAME(%rip)
     je .L\name\()_missing
     .endif
-    mov \locator + MCX_LOCATOR_LASTING(%rip), %rax
-    mov %fs:MCX_LOCAL_COUNTERS(%rax), %rax
-    imul $MCX_FIRST_FACTOR, 16(%rsp), %rcx
-    ON_SLOT \kind, 2, add, %rcx
-    imul $MCX_HASH_FACTOR, %rcx, %rcx
-    shr $32 - MCX_COUNTER_BITS, %rcx
-    and MCX_COUNTERS_MASK(%rax), %rcx
+    imul $MCX_COUNTER_PC_FACTOR, 16(%rsp), %eax
+    .if \kind == MCX_HOOK_MCOUNT
+    imul $MCX_COUNTER_FROM_FACTOR, 8(%rbp), %ecx
+    .else
+    imul $MCX_COUNTER_FROM_FACTOR, 24(%rsp), %ecx
+    .endif
+    add %ecx, %eax
+    mov \locator + MCX_LOCATOR_LASTING(%rip), %rcx
+    mov %fs:MCX_LOCAL_COUNTERS(%rcx), %rcx
+    shr %cl, %eax
     add %rcx, %rax
+    and $-MCX_COUNTER_SIZE, %rax
 1:  mov 16(%rsp), %rcx
     cmp MCX_COUNTER_PC(%rax), %rcx
     jne 2f
