@@ -1,9 +1,9 @@
 // Fills every register, passes through the entry hook and a return, and looks at them all again.
-// Only r11 and the flags may change: any call through the PLT may change them too.
+// Only the flags may change: under -fipa-ra, a caller keeps values even in r11.
 #include "../programs/scenario.h"
 
 struct registers {
-    uint64_t general[13];
+    uint64_t general[14];
     uint64_t vector[16][4];
     double x87[2];
 };
@@ -19,7 +19,7 @@ void call_probe(void);
 #define ASSEMBLE(...) ASSEMBLE_WITH(__VA_ARGS__)
 
 #ifdef __x86_64__
-#define GENERAL "rax, rbx, rcx, rdx, rsi, rdi, r8, r9, r10, r12, r13, r14, r15"
+#define GENERAL "rax, rbx, rcx, rdx, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15"
 #define KEPT "rbx, r12, r13, r14, r15"
 #define KEPT_BACKWARDS "r15, r14, r13, r12, rbx"
 #define VECTORS "0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15"
@@ -50,13 +50,13 @@ void call_probe(void);
             ".else\n mov %\\r, \\block+at" HERE "\n .endif\n"                                      \
             ".set at, at + 8\n"                                                                    \
             ".endr\n"                                                                              \
-            ".set at, 13 * 8\n"                                                                    \
+            ".set at, 14 * 8\n"                                                                    \
             ".irp n, " VECTORS "\n"                                                                \
             ".if \\load\n " move " \\block+at" HERE ", %" vector "\\n\n"                           \
             ".else\n " move " %" vector "\\n, \\block+at" HERE "\n .endif\n"                       \
             ".set at, at + 32\n"                                                                   \
             ".endr\n"                                                                              \
-            ".set at, 13 * 8 + 16 * 32\n"                                                          \
+            ".set at, 14 * 8 + 16 * 32\n"                                                          \
             ".endm\n")
 
 ASSEMBLE(VECTOR);
@@ -78,7 +78,7 @@ static void *routine(void *unused)
 {
     uint64_t seed = 1;
     for (int i = 0; i < HOT; i++) {
-        for (int r = 0; r < 13; r++)
+        for (int r = 0; r < 14; r++)
             wanted.general[r] = seed = seed * 6364136223846793005U + 1;
         for (int r = 0; r < 64; r++)
             wanted.vector[r / 4][r % 4] = seed = seed * 6364136223846793005U + 1;
