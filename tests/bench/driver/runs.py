@@ -58,13 +58,14 @@ class Runner:
         profiler: Profiler,
         arguments: Sequence[object] = (),
         variables: Sequence[str] = (),
+        meeting: Sequence[str] = (),
     ) -> Run:
         binary = self.binary(program, profiler)
         directory = Path(tempfile.mkdtemp(dir=self.scratch.name))
         variables = [*variables, *profiler.variables]
         if profiler.mode:
             variables = [*variables, f"MCOUNTX_MODE={profiler.mode}"]
-        measure, wrapper = [self.measure, "usage", *variables], list(profiler.wrapper)
+        measure, wrapper = [self.measure, *meeting, "usage", *variables], list(profiler.wrapper)
         start = measure + wrapper if profiler.wrapper_counts else wrapper + measure
         stdout, stderr = execute([*start, binary, *map(str, arguments)], cwd=directory)
         if stderr:
@@ -79,8 +80,14 @@ class Runner:
         for profiler in pair:
             self.binary(workload, profiler)
         one_cpu = {max(os.sched_getaffinity(0))}
+        fifo = os.path.join(tempfile.mkdtemp(dir=self.scratch.name), "start")
+        os.mkfifo(fifo)
+
+        def run(profiler: Profiler, end: str) -> Run:
+            return self.run(workload, profiler, [rounds], meeting=[end, fifo])
+
         with ThreadPoolExecutor(len(pair), "", os.sched_setaffinity, (0, one_cpu)) as pool:
-            return dict(zip(pair, pool.map(lambda each: self.run(workload, each, [rounds]), pair)))
+            return dict(zip(pair, pool.map(run, pair, ["-r", "-w"])))
 
     def rounds_within(
         self, workload: Program, profiler: Profiler, seconds: float, most: int = 1 << 20

@@ -1,9 +1,13 @@
 /*
- * measure FILE [NAME=VALUE...] PROGRAM [ARGS...]: runs a program, and writes its wall seconds, CPU
- * seconds and peak resident bytes to FILE. The driver cannot do this itself, because a child's
- * peak starts at the size of the process that forked it.
+ * measure [-r FIFO | -w FIFO] FILE [NAME=VALUE...] PROGRAM [ARGS...]
+ *
+ * Runs a program, and writes its wall seconds, CPU seconds and peak resident bytes to FILE. The
+ * driver cannot do this itself, because a child's peak starts at the size of the process that
+ * forked it. Two that open the ends of one FIFO start together, however long a wrapper has held
+ * one of them up.
  */
 // flags: -O2 -D_GNU_SOURCE
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FAILED = 125, KILLED = 128 };
+enum { FAILED = 125, KILLED = 128, PATIENCE_S = 60 };
 
 static double wall_seconds(void)
 {
@@ -42,8 +46,18 @@ static int execute(char **words)
 
 int main(int argc, char **argv)
 {
+    if (argc > 2 && argv[1][0] == '-') {
+        // The other may have failed to start.
+        alarm(PATIENCE_S);
+        if (open(argv[2], O_CLOEXEC | (argv[1][1] == 'w' ? O_WRONLY : O_RDONLY)) < 0)
+            return fail(argv[2]);
+        alarm(0);
+        argc -= 2;
+        argv += 2;
+    }
     if (argc < 3) {
-        fputs("usage: measure FILE [NAME=VALUE...] PROGRAM [ARGS...]\n", stderr);
+        fputs("usage: measure [-r FIFO | -w FIFO] FILE [NAME=VALUE...] PROGRAM [ARGS...]\n",
+              stderr);
         return FAILED;
     }
     const double start = wall_seconds();
