@@ -52,21 +52,36 @@ static uint64_t start_of(const struct mcx_frame *frame)
     return frame->start & ~MCX_ENDS_OTHERS;
 }
 
+static void check_frame(const struct mcx_thread *thread, const struct mcx_frame *frame,
+                        const struct mcx_frame *caller)
+{
+    const bool timed = frame->start != MCX_NOT_TIMED;
+    MCX_CHECK(caller->depth < frame->depth);
+    MCX_CHECK(frame->path == mcx_path_numbered(&thread->records, frame->path->number));
+    MCX_CHECK(frame->timed_path == (timed ? frame->path : caller->timed_path));
+    // A call lies within its caller's, and began in the past. A counter may be made to jump.
+    MCX_CHECK(!timed || caller->start == MCX_NOT_TIMED ||
+              start_of(caller) <= start_of(frame) + mcx_ticks_from_ns(1000) ||
+              thread->clock.last < start_of(caller));
+}
+
 // The fast paths check nothing, so each slow path looks over the frames that they have left on top.
 static void check_top_frames(const struct mcx_thread *thread)
 {
     enum { FRAMES = 8 };
+    const uint64_t last = MCX_LOAD(thread->clock.last);
     const struct mcx_frame *frame = thread->stack.top;
-    MCX_CHECK(thread->stack.free->depth > frame->depth);
-    for (int i = 0; i < FRAMES && frame != &thread->stack.root; i++, frame = frame->caller) {
-        const bool timed __attribute__((unused)) = frame->start != MCX_NOT_TIMED;
-        MCX_CHECK(frame->caller->depth < frame->depth);
-        MCX_CHECK(frame->path == mcx_path_numbered(&thread->records, frame->path->number));
-        MCX_CHECK(frame->timed_path == (timed ? frame->path : frame->caller->timed_path));
-        // A call lies within its caller's, and began in the past. A counter may be made to jump.
-        MCX_CHECK(!timed || frame->caller->start == MCX_NOT_TIMED ||
-                  start_of(frame->caller) <= start_of(frame) + mcx_ticks_from_ns(1000) ||
-                  thread->clock.last < start_of(frame->caller));
+    for (int i = 0; i < FRAMES; i++, frame = frame->caller) {
+        const struct mcx_frame copy = *frame, caller = *copy.caller;
+        const size_t free_depth = thread->stack.free->depth;
+        MCX_SIGNAL_FENCE();
+        // After a jump these frames may be dead, and a signal handler's hooks may have reused them.
+        if (thread->clock.last != last)
+            return;
+        MCX_CHECK(free_depth > copy.depth);
+        if (frame == &thread->stack.root)
+            return;
+        check_frame(thread, &copy, &caller);
     }
 }
 
