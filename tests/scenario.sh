@@ -27,6 +27,8 @@ test_name=${test_name%.scenario}
 . "${0%/*}/runtime/lib.sh"
 
 source_file=$srcdir/tests/programs/$test_name
+configured=gcc
+[[ $($CC --version) != *clang* ]] || configured=clang
 traits="${MATRIX-} ${EMULATOR:+emulated}"
 declare -A mode_settings=([auto]=MCOUNTX_MODE=auto [exact]=MCOUNTX_MODE=exact
     [light]=MCOUNTX_MODE=light [lines]=MCOUNTX_LINES=1 [system-timer]=MCOUNTX_TIMER=system)
@@ -73,7 +75,7 @@ choose_builds() {
         [[ $kind != -pg ]] || have pg || continue
         of_kind=()
         for compiler in "${compilers[@]}"; do
-            [[ $compiler == gcc ]] || have "$second" || continue
+            [[ $compiler == "$configured" ]] || { [[ $compiler == clang ]] && have "$second"; } || continue
             of_kind+=("${levels[@]/#/$kind $compiler }")
         done
         ((${#builds[@]})) || builds=("${of_kind[@]:0:1}") of_kind=("${of_kind[@]:1}")
@@ -166,7 +168,7 @@ check_profile() {
 # try_build HOOK COMPILER LEVEL [FLAG]
 try_build() {
     local program=$scratch/profiled$1-$2$3${4:+-signed} mode CC=$CC CXX=$CXX
-    [[ $2 == gcc ]] || CC=$CLANG CXX=$CLANGXX
+    [[ $2 == "$configured" ]] || CC=$CLANG CXX=$CLANGXX
     context=$*
     field flags
     local -a arguments=("$3" "$source_file" "${values[@]}")
