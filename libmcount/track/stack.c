@@ -55,7 +55,7 @@ static uint64_t start_of(const struct mcx_frame *frame)
 static void check_frame(const struct mcx_thread *thread, const struct mcx_frame *frame,
                         const struct mcx_frame *caller)
 {
-    const bool timed = frame->start != MCX_NOT_TIMED;
+    const bool timed __attribute__((unused)) = frame->start != MCX_NOT_TIMED;
     MCX_CHECK(caller->depth < frame->depth);
     MCX_CHECK(frame->path == mcx_path_numbered(&thread->records, frame->path->number));
     MCX_CHECK(frame->timed_path == (timed ? frame->path : caller->timed_path));
@@ -73,7 +73,7 @@ static void check_top_frames(const struct mcx_thread *thread)
     const struct mcx_frame *frame = thread->stack.top;
     for (int i = 0; i < FRAMES; i++, frame = frame->caller) {
         const struct mcx_frame copy = *frame, caller = *copy.caller;
-        const size_t free_depth = thread->stack.free->depth;
+        const size_t free_depth __attribute__((unused)) = thread->stack.free->depth;
         MCX_SIGNAL_FENCE();
         // After a jump these frames may be dead, and a signal handler's hooks may have reused them.
         if (thread->clock.last != last)
