@@ -95,8 +95,9 @@ KEEP static void work_between_naps(void)
 {
     for (int i = 0; i < 10000; i++) {
         grows(10000);
+        // Under strace, a sample can interrupt it: see limits.md.
         if (i % 1000 == 0)
-            nap();
+            CHECK(usleep(200) == 0 || errno == EINTR);
     }
 }
 
