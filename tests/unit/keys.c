@@ -4,13 +4,13 @@
 
 #include <pthread.h>
 
-enum { KEYS = 3000, ROUNDS = 24 };
+enum { KEYS = 3000, FAMILIES = 7, ROUNDS = 4 * FAMILIES };
 
 // Each family defeats one way of squeezing two addresses into fewer bits.
 static struct mcx_key chosen_key(struct mcx_key origin, unsigned family, uintptr_t n)
 {
     const uintptr_t half = (uintptr_t)1 << 4 * sizeof n;
-    switch (family % 6) {
+    switch (family % FAMILIES) {
     case 0: // the same hash
         return MCX_KEY(origin.first + n, origin.second - n * MCX_FIRST_FACTOR);
     case 1: // the same hash and the same low bits
@@ -22,8 +22,11 @@ static struct mcx_key chosen_key(struct mcx_key origin, unsigned family, uintptr
     case 4: // the same two words
         return n % 2 ? MCX_KEY(origin.second + n / 2, origin.first)
                      : MCX_KEY(origin.first, origin.second + n / 2);
-    default: // the same exclusive or
+    case 5: // the same exclusive or
         return MCX_KEY(origin.first ^ n << 4, origin.second ^ n << 4);
+    default: // the same hash in the table of counters
+        return MCX_KEY(origin.first + n * MCX_COUNTER_FROM_FACTOR,
+                       origin.second - n * MCX_COUNTER_PC_FACTOR);
     }
 }
 
@@ -69,7 +72,7 @@ TEST(each_pair_of_addresses_has_its_own_counter)
     uint64_t seed = 1;
     for (unsigned round = 0; round < ROUNDS; round++)
         check_arcs(random_origin(&seed), round,
-                   2 + random_below(&seed, round < 6 ? KEYS / 3 : 300));
+                   2 + random_below(&seed, round < FAMILIES ? KEYS / 3 : 300));
 }
 
 TEST(an_outgrown_table_finds_the_right_record_or_none)
