@@ -9,6 +9,10 @@
     .endif
 .endm
 
+.macro BY_FROM_FACTOR operands:vararg
+    imul $MCX_COUNTER_FROM_FACTOR, \operands
+.endm
+
 // Unless it has counted the call, jumps to \other with %rax and %rcx pushed. %rax is then the arc,
 // or 0 if none was found.
 .macro COUNTING_PATH name, kind, locator, other
@@ -27,11 +31,7 @@ BEGIN \name
     je .L\name\()_missing
     .endif
     imul $MCX_COUNTER_PC_FACTOR, 16(%rsp), %eax
-    .if \kind == MCX_HOOK_MCOUNT
-    imul $MCX_COUNTER_FROM_FACTOR, 8(%rbp), %ecx
-    .else
-    imul $MCX_COUNTER_FROM_FACTOR, 24(%rsp), %ecx
-    .endif
+    ON_SLOT \kind, 2, BY_FROM_FACTOR, %ecx
     add %ecx, %eax
     mov \locator + MCX_LOCATOR_LASTING(%rip), %rcx
     mov %fs:MCX_LOCAL_COUNTERS(%rcx), %rcx
