@@ -32,8 +32,8 @@ struct mcx_module {
     struct mcx_range anchor;     // empty if it has none
     struct mcx_locator *locator; // the anchor's, if that can count calls
     struct mcx_watch *watches;
+    uint32_t state; // MCX_UNLOADED, under a count that moves on whenever a key comes into use
     bool hooked;
-    bool unloaded;
 
     // Each is worked out once, by the file of that name.
     const struct mcx_exclusions *exclusions;

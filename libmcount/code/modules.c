@@ -31,6 +31,45 @@ uint32_t mcx_unloadings(void)
     return MCX_LOAD(unloadings);
 }
 
+// libc unloads libraries without a word, so each use of one starts by checking that it is there.
+// What this thread saw may be long past when it acts. A key retired in error only costs a new
+// record, and the library is marked only if no thread has used it meanwhile.
+static bool is_loaded(struct mcx_module *module)
+{
+    const uint32_t seen = MCX_LOAD(module->state);
+    if (mcx_contents_are_loaded(&module->contents))
+        return true;
+    if (seen & MCX_UNLOADED)
+        return false;
+    MCX_EACH (mcx_watch, watch, MCX_LOAD(module->watches))
+        if (MCX_LOAD(module->state) == seen)
+            MCX_STORE(watch->key->first, MCX_RETIRED);
+    MCX_FETCH_ADD(unloadings, 1);
+    MCX_SWAP_IF(module->state, seen, seen | MCX_UNLOADED);
+    return false;
+}
+
+static void retire_overlapping(const struct mcx_module *arrival)
+{
+    MCX_EACH (mcx_module, module, mcx_libraries())
+        if (module != arrival && module->range.start < arrival->range.end &&
+            arrival->range.start < module->range.end && !mcx_module_is_unloaded(module))
+            is_loaded(module);
+}
+
+// A key brought back in error would take another library's calls. So this is only for a thread that
+// keeps the library loaded.
+static void note_use(struct mcx_module *module)
+{
+    const uint32_t seen = MCX_LOAD(module->state);
+    if (seen & MCX_UNLOADED) {
+        retire_overlapping(module);
+        MCX_EACH (mcx_watch, watch, MCX_LOAD(module->watches))
+            MCX_STORE(watch->key->first, watch->address);
+    }
+    MCX_STORE(module->state, (seen | MCX_UNLOADED) + 1);
+}
+
 bool mcx_module_watch(struct mcx_module *module, struct mcx_key *key, uintptr_t address)
 {
     if (module->contents.permanent)
@@ -40,37 +79,8 @@ bool mcx_module_watch(struct mcx_module *module, struct mcx_key *key, uintptr_t 
         return false;
     *watch = (struct mcx_watch){key, address, NULL};
     MCX_PUSH(module->watches, watch);
+    note_use(module);
     return true;
-}
-
-static void set_unloaded(struct mcx_module *module, bool unloaded)
-{
-    MCX_EACH (mcx_watch, watch, MCX_LOAD(module->watches))
-        MCX_STORE(watch->key->first, unloaded ? (uintptr_t)MCX_RETIRED : watch->address);
-    MCX_STORE(module->unloaded, unloaded);
-    MCX_FETCH_ADD(unloadings, unloaded);
-}
-
-// Even those that seem retired already, since another thread may be only part of the way through.
-static void retire_overlapping(const struct mcx_module *arrival)
-{
-    MCX_EACH (mcx_module, module, mcx_libraries())
-        if (module != arrival && module->range.start < arrival->range.end &&
-            arrival->range.start < module->range.end && !mcx_contents_are_loaded(&module->contents))
-            set_unloaded(module, true);
-}
-
-// libc unloads libraries without a word, so each use of one starts by checking that it is there.
-static bool is_loaded(struct mcx_module *module)
-{
-    bool loaded;
-    // A thread may have been held up since it looked, so it looks again after each change.
-    while ((loaded = mcx_contents_are_loaded(&module->contents)) == MCX_LOAD(module->unloaded)) {
-        if (loaded)
-            retire_overlapping(module);
-        set_unloaded(module, !loaded);
-    }
-    return loaded;
 }
 
 // Threads that meet a library together each add it, and all of them use the first.
@@ -102,7 +112,10 @@ static struct mcx_module *find(uintptr_t address, bool may_ask)
 
 struct mcx_module *mcx_module_at(uintptr_t address)
 {
-    return find(address, true);
+    struct mcx_module *module = find(address, true);
+    if (module && mcx_module_is_unloaded(module))
+        note_use(module);
+    return module;
 }
 
 struct mcx_module *mcx_module_at_without_lock(uintptr_t address)
@@ -144,7 +157,7 @@ void mcx_module_note_anchor(struct mcx_module *module, struct mcx_range code,
 void mcx_modules_review(void)
 {
     MCX_EACH (mcx_module, module, mcx_libraries())
-        if (!module->unloaded)
+        if (!mcx_module_is_unloaded(module))
             is_loaded(module);
 }
 

@@ -6,6 +6,8 @@
 #include "libmcount/base/key.h"
 #include "libmcount/code/module.h"
 
+enum { MCX_UNLOADED = 1 };
+
 extern struct mcx_module *const mcx_executable MCX_HIDDEN;
 
 void mcx_modules_start(void);
@@ -17,10 +19,18 @@ uint32_t mcx_module_count(void);
 // A number that changes when a library is found to have gone.
 uint32_t mcx_unloadings(void);
 
-// The loaded module that holds `address`, or NULL.
+// Whether its keys are retired.
+static inline bool mcx_module_is_unloaded(const struct mcx_module *module)
+{
+    return MCX_LOAD(module->state) & MCX_UNLOADED;
+}
+
+// The loaded module that holds `address`, or NULL. The caller must keep it loaded, as by running in
+// it.
 struct mcx_module *mcx_module_at(uintptr_t address);
 
-// The same, but never takes the loader's lock, even if that means missing a new module.
+// The same for any address. It never takes the loader's lock, even if that means missing a new
+// module.
 struct mcx_module *mcx_module_at_without_lock(uintptr_t address);
 
 // The same, among those that have called a hook. Quick for any word that is in none.
@@ -36,9 +46,9 @@ void mcx_module_note_anchor(struct mcx_module *module, struct mcx_range code,
 // Notices modules that have been unloaded, before others take their addresses.
 void mcx_modules_review(void);
 
-// For a key that starts with an address in the module. Whichever thread finds the module gone will
-// retire the key, and bring it back if the same file is loaded at the same address again. False if
-// memory ran out.
+// For a key that starts with an address in a module that the caller keeps loaded. Whichever thread
+// finds the module gone will retire the key. If the same file is loaded at the same address again,
+// the first thread to run in it brings the key back. False if memory ran out.
 bool mcx_module_watch(struct mcx_module *module, struct mcx_key *key, uintptr_t address);
 
 #endif

@@ -25,7 +25,7 @@ struct mcx_seating *mcx_seating_new(struct mcx_records *records)
 static bool is_same_region(const void *record, const void *wanted)
 {
     const struct mcx_parallel *a = record, *b = wanted;
-    return a->level == b->level && a->from == b->from && !a->module->unloaded;
+    return a->level == b->level && a->from == b->from && !mcx_module_is_unloaded(a->module);
 }
 
 struct mcx_parallel *mcx_parallel_for(struct mcx_records *records, struct mcx_seating *seating,

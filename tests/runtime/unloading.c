@@ -3,8 +3,13 @@
 
 #include <dlfcn.h>
 #include <mcountx.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
+enum { LOOKERS = 4 };
+
+static pthread_t threads[1 + LOOKERS];
 static atomic_bool done;
 static void *_Atomic last_code;
 
@@ -17,6 +22,24 @@ KEEP void *look_up(void *unused)
 {
     while (!done)
         CHECK(dlsym(RTLD_DEFAULT, "puts"));
+    return unused;
+}
+
+UNHOOKED static void linger(int number)
+{
+    (void)number;
+    usleep(30);
+}
+
+// By the time that those threads act on what they saw, another plugin may be there.
+KEEP void *hold_up(void *unused)
+{
+    CHECK(signal(SIGUSR1, linger) != SIG_ERR);
+    while (!done) {
+        for (int i = 1; i <= LOOKERS; i++)
+            pthread_kill(threads[i], SIGUSR1);
+        usleep(100);
+    }
     return unused;
 }
 
@@ -53,9 +76,12 @@ KEEP void *dump(void *unused)
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 2);
-    const pthread_t threads[] = {start_thread(look_up, NULL), start_thread(be_sampled, NULL),
-                                 start_thread(dump, NULL)};
+    CHECK(argc == 3);
+    const bool held = argv[2][0] == 'h';
+    const int last = held ? LOOKERS : 2;
+    for (int i = last; i > 0; i--)
+        threads[i] = start_thread(held || i == 1 ? look_up : be_sampled, NULL);
+    threads[0] = start_thread(held ? hold_up : dump, NULL);
     for (long i = 2 * strtol(argv[1], NULL, 10); i > 0; i--) {
         void *plugin = dlopen(i % 2 ? "./odd.so" : "./even.so", RTLD_NOW);
         CHECK(plugin);
@@ -64,6 +90,6 @@ int main(int argc, char **argv)
         CHECK(dlclose(plugin) == 0);
     }
     done = true;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i <= last; i++)
         join_thread(threads[i]);
 }
