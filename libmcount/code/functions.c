@@ -254,7 +254,8 @@ static MCX_NOINLINE const struct mcx_site *add_site(const struct mcx_registers *
     site->rule = have_rule ? facts.rule : (struct mcx_slot_rule){0, MCX_SLOT_FROM_SP};
     if (have_rule)
         function->unwindable = true;
-    function->frame_size = (uint32_t)(registers->fp - registers->sp);
+    function->frame_size =
+        hook == MCX_HOOK_FENTRY ? MCX_UNKNOWN_FRAME : (uint32_t)(registers->fp - registers->sp);
     if (!MCX_ARCH_CALL_PUSHES && have_rule && site->code_start == function->code.start)
         function->manner.gap = facts.gap;
 

@@ -8,6 +8,9 @@
 #include "libmcount/code/module.h"
 #include "libmcount/code/treatment.h"
 
+// __fentry__ is called before there is a frame to measure.
+enum { MCX_UNKNOWN_FRAME = 1 };
+
 // A function with both kinds of hook is two of these.
 struct mcx_function {
     struct mcx_entry entry;

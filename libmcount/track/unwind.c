@@ -224,10 +224,41 @@ static void walk_on(struct walk *walk, enum mcx_unwind_start start)
     walk->backtrace->frame = frame;
 }
 
+// Whether `fp` leads to a call from profiled code that may have been to the function.
+static bool may_be_frame_of(struct walk *walk, const struct mcx_function *function, uintptr_t fp)
+{
+    uintptr_t pc;
+    if (!mcx_cfi_load(&walk->unwinder, fp + MCX_WORD, &pc))
+        return false;
+    pc = mcx_real_return(pc);
+    struct mcx_module *module = mcx_hooked_module_at(pc - 1);
+    if (!module || !mcx_code_start(module, pc - 1))
+        return false;
+    const struct mcx_function *callee = mcx_function_in(mcx_module_call_target(module, false, pc));
+    return !callee || callee == function;
+}
+
+// For a function whose stack pointer is `sp`. Where the frame's size is unknown, its pointer is
+// still in the sample's register, or has been saved on the way there.
+static MCX_NOINLINE uintptr_t frame_pointer_of(struct walk *walk,
+                                               const struct mcx_function *function, uintptr_t sp,
+                                               const struct mcx_registers *sample)
+{
+    if (function->frame_size != MCX_UNKNOWN_FRAME)
+        return sp + function->frame_size;
+    uintptr_t fp = sample->fp;
+    for (uintptr_t place = sp - MCX_WORD;
+         fp < sp || fp >= walk->thread->stack.top->slot || !may_be_frame_of(walk, function, fp);)
+        if (place == sample->sp || !mcx_cfi_load(&walk->unwinder, place -= MCX_WORD, &fp))
+            return 0;
+    return fp;
+}
+
 // Assembly code, libc's included, often has wrong unwind tables or none. Stale return addresses
 // litter the stack, so one is believed only if a walk from it leads to a live frame.
-static MCX_NOINLINE void rescue(struct walk *walk, uintptr_t sp)
+static MCX_NOINLINE void rescue(struct walk *walk, const struct mcx_registers *sample)
 {
+    uintptr_t sp = sample->sp;
     const struct mcx_sighting failed = *walk->sighting;
     const uintptr_t end = (uintptr_t)mcx_min(walk->thread->stack.top->slot, sp + LONGEST_SCAN);
     uintptr_t word;
@@ -238,9 +269,8 @@ static MCX_NOINLINE void rescue(struct walk *walk, uintptr_t sp)
         if (!function)
             continue;
         tries++;
-        uintptr_t caller_sp = sp + MCX_WORD;
-        walk->unwinder.registers =
-            (struct mcx_registers){word, caller_sp, caller_sp + function->frame_size, 0};
+        const uintptr_t fp = frame_pointer_of(walk, function, sp + MCX_WORD, sample);
+        walk->unwinder.registers = (struct mcx_registers){word, sp + MCX_WORD, fp, 0};
         walk_on(walk, MCX_FROM_RETURN);
         if (walk->backtrace->frame)
             return;
@@ -261,7 +291,7 @@ void mcx_unwind(const struct mcx_thread *thread, const struct mcx_registers *reg
     if (MCX_ARCH_CALL_PUSHES && sighting && sighting->where == MCX_IN_PROGRAM &&
         !backtrace->frame && !sighting->finding.place.module &&
         thread->stack.top != &thread->stack.root)
-        rescue(&walk, registers->sp);
+        rescue(&walk, registers);
 }
 
 struct mcx_path *mcx_backtrace_path(struct mcx_records *records, struct mcx_path *base,
