@@ -8,11 +8,15 @@
 
 enum { ENOUGH_RUNS = 5, MAX_INDENT = 40 };
 
+// Never wider than its column.
 static struct figure growth_figure(const uint64_t values[SIDES])
 {
-    struct figure figure = {""};
-    if (values[BEFORE] > 0)
-        snprintf(figure.text, sizeof figure.text, "%+.1f%%", growth_percent(values));
+    if (values[BEFORE] == 0)
+        return (struct figure){""};
+    const double percent = growth_percent(values);
+    struct figure figure = {">999999%"};
+    if (percent < 999999)
+        snprintf(figure.text, sizeof figure.text, "%+.*f%%", percent < 9999 ? 1 : 0, percent);
     return figure;
 }
 
