@@ -76,6 +76,7 @@ have() {
     x86) have x86_64 || have i386 ;;
     avx) ! have aarch64 && grep -qw avx /proc/cpuinfo ;;
     namespaces) unshare -Urpf --mount-proc true 2>/dev/null || note_skip "$1" ;;
+    static-pie) starts_static_pie || note_skip "$1" ;;
     -m* | *' -m'* | -fcf-*) has_tool "$1" ;; # most suit one CPU alone
     *) has_tool "$1" || note_lack "$1" ;;
     esac
@@ -91,6 +92,12 @@ note_lack() {
     echo "LACKS: $1" >&2
     return 1
 }
+
+# Some toolchains add a run path, with which no such program starts.
+starts_static_pie() {
+    words "$CC" -fPIE -static-pie -x c - -o "$scratch/static-pie" <<<'int main(void) { return 0; }' &&
+        "${emulator[@]}" "$scratch/static-pie"
+} 2>/dev/null
 
 has_tool() {
     case $1 in

@@ -16,7 +16,7 @@
 #     counted: leaf           functions that were counted and no longer timed
 #
 # `arcs[-pg exact]: ...` holds only in the runs that all the words in brackets describe.
-# `emulated` and the matrix's name are such words too.
+# `emulated` and the matrix's name are such words too, and so is `+FEATURE` where `have` finds it.
 #
 # `make check TESTS=tests/programs/longjmp.c.scenario` runs one program. doc/testing.md says how much
 # of the matrix is run.
@@ -42,7 +42,8 @@ field() {
     for line in "${header[@]}"; do
         [[ $line =~ ^$1(\[(.*)\])?:(.*) ]] || continue
         for word in ${BASH_REMATCH[2]}; do
-            [[ " $context $traits " == *" $word "* ]] || continue 2
+            [[ " $context $traits " == *" $word "* ]] || { [[ $word == +* ]] && have "${word#+}"; } ||
+                continue 2
         done
         read -ra more <<<"${BASH_REMATCH[3]}"
         values+=("${more[@]}")

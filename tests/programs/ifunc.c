@@ -4,7 +4,7 @@
 // flags[clang]: -fPIC
 // flags[gcc -O2]: -static
 // flags[clang -O0]: -static
-// flags[gcc -O3]: -static-pie
+// flags[gcc -O3 +static-pie]: -static-pie
 // calls: chosen=3000 caller=3000
 // arcs: caller>chosen=3000
 #include "scenario.h"
