@@ -88,7 +88,7 @@ static bool find_sections(struct mcx_cursor *in, struct section *sections, struc
 // `row` starts out as zeros.
 static void read_row(const struct section *section, size_t index, uint64_t *row, size_t size)
 {
-    size_t stored = section->record_size < size ? section->record_size / 8 * 8 : size;
+    size_t stored = section->record_size < size ? (size_t)section->record_size / 8 * 8 : size;
     memcpy(row, section->records.at + index * section->record_size, stored);
     for (size_t i = 0; __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ && i < stored / 8; i++)
         row[i] = __builtin_bswap64(row[i]);
