@@ -44,7 +44,7 @@ int main(int argc, char *argv[])
         work(strtod(argv[3], NULL));
     }
     double serial = omp_get_wtime() - start - inside;
-    printf("{\"first\": %f, \"second\": %f, \"saving\": %f, \"serial\": %f}\n",
+    printf("{\"first\": %f, \"second\": %f, \"saving\": %f, \"serial\": %f, \"serial_ns\": %.0f}\n",
            100 * worked[0] / inside, 100 * worked[1] / inside, 100 * saving / inside,
-           100 * serial / (serial + worked[0] + worked[1]));
+           100 * serial / (serial + worked[0] + worked[1]), 1e9 * serial);
 }
