@@ -14,6 +14,7 @@
 #include "libmcount/track/local.h"
 #include "libmcount/track/regions.h"
 #include "libmcount/track/stack.h"
+#include "libmcount/track/team.h"
 #include "libmcount/track/waiting.h"
 
 static pthread_key_t end_key;
@@ -80,6 +81,7 @@ static void end_thread(void *unused)
     mcx_stack_clear(thread);
     mcx_regions_abandon(thread);
     mcx_waiting_end(thread);
+    mcx_team_quit(thread);
     mcx_thread_end(thread);
     mcx_sampler_stop(thread);
     mcx_alarm_close();

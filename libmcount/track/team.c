@@ -284,6 +284,19 @@ void mcx_team_resume(const struct mcx_stay *stay)
         note_finish(stay->seat, now);
 }
 
+static uint64_t idle_since_run(const struct mcx_seat *seat, uint64_t now)
+{
+    return seat->phase == MCX_SEAT_EDGES ? mcx_excess(now, seat->since + mcx_seat_spell(seat, now))
+                                         : 0;
+}
+
+void mcx_team_quit(struct mcx_thread *thread)
+{
+    struct mcx_seat *seat = current_seat(thread);
+    if (seat)
+        seat->counters[MCX_SEAT_IDLE] += idle_since_run(seat, mcx_timer_read());
+}
+
 uint32_t mcx_team_seats(const struct mcx_thread *thread)
 {
     const struct mcx_seating *seating = MCX_LOAD(thread->team.seating);
@@ -304,7 +317,7 @@ uint64_t mcx_team_counter(const struct mcx_thread *thread, uint32_t number)
     const uint64_t now = running || seat->phase == MCX_SEAT_EDGES ? mcx_timer_read() : seat->since;
     if (counter == MCX_SEAT_LONGEST && seat->member == 0)
         return sum + mcx_excess(now, seat->joined_at);
-    if (counter == MCX_SEAT_IDLE && running && seat->phase == MCX_SEAT_EDGES)
-        return sum + mcx_excess(now, seat->since + mcx_seat_spell(seat, now));
+    if (counter == MCX_SEAT_IDLE && running)
+        return sum + idle_since_run(seat, now);
     return sum + (counter == seat->phase ? mcx_seat_spell(seat, now) : 0);
 }

@@ -39,6 +39,9 @@ void mcx_team_wait(struct mcx_stay *stay, enum mcx_made_up kind);
 void mcx_team_take_task(struct mcx_stay *stay);
 void mcx_team_resume(const struct mcx_stay *stay);
 
+// As the thread ends, which a worker may do long after its last region.
+void mcx_team_quit(struct mcx_thread *thread);
+
 // Any thread may ask. Counter c of seat s has the number s * MCX_SEAT_COUNTERS + c.
 uint32_t mcx_team_seats(const struct mcx_thread *thread);
 uint64_t mcx_team_counter(const struct mcx_thread *thread, uint32_t number);
