@@ -112,12 +112,15 @@ static bool gather_samples(struct job *job)
 }
 
 // The part of `ticks` that samples divide. Estimates get the rest: more when the samples are few,
-// or when they stand for under half of it, as if some had gone missing.
+// or when they stand for under half of it, as if some had gone missing. They get less if they claim
+// more than there is, as they do when one long call has raised a mean.
 static uint64_t part_for_samples(const struct claims *claims, uint64_t ticks)
 {
-    uint64_t doubled = claims->divided ? 2 * claims->samples : 0;
-    uint64_t part =
-        mcx_scale(ticks, doubled, doubled + mcx_excess(MCX_ENOUGH_SAMPLES, claims->samples));
+    const uint64_t doubled = claims->divided ? 2 * claims->samples : 0;
+    const uint64_t credible =
+        claims->estimates > ticks ? mcx_scale(ticks, ticks, claims->estimates) : ticks;
+    const uint64_t shortage = mcx_excess(MCX_ENOUGH_SAMPLES, claims->samples);
+    const uint64_t part = doubled ? ticks - mcx_scale(credible, shortage, doubled + shortage) : 0;
     return mcx_min(part, 2 * (mcx_counting_events() ? claims->sampled_ns
                                                     : mcx_ticks_from_ns(claims->sampled_ns)));
 }

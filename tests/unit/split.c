@@ -107,6 +107,16 @@ TEST(without_samples_earlier_means_divide)
     assert_int_equal(shares.self[outer->number], 700000);
 }
 
+TEST(a_few_samples_outweigh_a_mean_that_claims_far_too_much)
+{
+    struct mcx_path *outer = timed(begin((struct mcx_costs){0}), 0, 1, 32 * MS);
+    struct mcx_path *inner = counted(outer, 1, 3000, 300000);
+    sample(outer, outer, 4, 8 * MS);
+    split();
+    assert_in_range(shares.self[inner->number], 0, MS);
+    assert_in_range(shares.self[outer->number], 31 * MS, 32 * MS);
+}
+
 TEST(samples_leave_measured_time_alone)
 {
     struct mcx_path *outer = timed(begin((struct mcx_costs){0}), 0, 1, 100 * MS);
@@ -152,6 +162,7 @@ int main(void)
         cmocka_unit_test(the_hooks_cost_leaves_the_function_and_its_caller),
         cmocka_unit_test(samples_divide_by_their_weight),
         cmocka_unit_test(without_samples_earlier_means_divide),
+        cmocka_unit_test(a_few_samples_outweigh_a_mean_that_claims_far_too_much),
         cmocka_unit_test(samples_leave_measured_time_alone),
         cmocka_unit_test(time_is_moved_and_never_made),
     };
