@@ -105,6 +105,8 @@ add_signing() {
 # Sets `chosen`: the two main modes for the commonest build, and one mode in turn for each other.
 choose_modes() {
     local -a rare=(system-timer lines light)
+    # qemu-user goes on running code as it was before a patch.
+    have real-kernel || rare=(system-timer lines)
     have sampler || rare=(system-timer)
     narrow chosen auto exact "${rare[@]}"
     if have full-matrix; then
