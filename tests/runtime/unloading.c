@@ -5,6 +5,7 @@
 #include <mcountx.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 enum { LOOKERS = 4 };
@@ -28,7 +29,7 @@ KEEP void *look_up(void *unused)
 UNHOOKED static void linger(int number)
 {
     (void)number;
-    usleep(30);
+    select(0, NULL, NULL, NULL, &(struct timeval){0, 30});
 }
 
 // By the time that those threads act on what they saw, another plugin may be there.
